@@ -1,0 +1,40 @@
+"""Writing a file whole or not at all, and reading one of a user's within a limit."""
+
+import os
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.text import decode
+
+MB = 1 << 20
+
+
+def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Replace `path` in one step. `durable` also survives a power cut, which derived files need not."""
+    if path.exists() and not path.is_file():  # /dev/stdout and its kind cannot be replaced
+        path.write_bytes(data)
+        return
+    target = path.resolve()
+    partial = target.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    with path.open("rb") as file:
+        data = file.read(limit_mb * MB + 1)
+    if len(data) > limit_mb * MB:
+        raise InputError(f"{path} is larger than the limit of {limit_mb} MB.")
+    text = decode(data)
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not a text file.")
+    return text

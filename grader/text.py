@@ -1,0 +1,30 @@
+"""Turning people's bytes into text, and students' text into something harmless to show."""
+
+import re
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Control characters, the marks that reorder text, and the stand-ins for undecodable bytes.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decode(data: bytes) -> str | None:
+    """The text of a file as an editor saved it, with LF line ends; None if it is not text."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    return None if match is None else str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal. Tabs and line feeds stay."""
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def excerpt(text: str, limit: int = 70) -> str:
+    """One short, printable line."""
+    line = " ".join(printable(text[: limit * 20]).split())
+    return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
