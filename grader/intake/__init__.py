@@ -1,0 +1,10 @@
+"""Intake: from what students hand in, and what an LMS makes of it, to clean sources in memory.
+
+`open_class` and `single` only locate files. `read_sources` reads one upload, and can run in a worker.
+"""
+
+from grader.intake.read import read_sources
+from grader.intake.roster import open_class, single
+from grader.intake.upload import Roster, Upload
+
+__all__ = ["Roster", "Upload", "open_class", "read_sources", "single"]

@@ -1,0 +1,47 @@
+"""How much intake accepts. docs/submissions.md states the same numbers."""
+
+from grader.errors import UnreadableError
+from grader.files import MB
+
+MAX_ENTRIES = 50_000  # files and folders in one submission
+MAX_UNPACKED = 1024 * MB  # what the opened archives of one submission say they hold
+MAX_ARCHIVES = 20  # archives opened for one submission
+MAX_NESTING = 4  # archives within archives
+MAX_DEPTH = 40  # folders within folders
+MAX_SOURCE_FILE = 4 * MB
+MAX_SOURCE_TOTAL = 16 * MB
+MAX_SOURCE_FILES = 1_000
+MAX_INCLUDES = 5_000  # #include lines in one program
+MAX_PATH_BYTES = 800
+
+MAX_CLASS_ENTRIES = 1_000_000
+MAX_CLASS_UNPACKED = 256 * 1024 * MB
+MAX_METADATA = 256 * MB
+
+
+class LimitError(UnreadableError):
+    """A limit is passed. Unlike one damaged file, this always ends the reading of an upload."""
+
+    @classmethod
+    def over(cls, limit: str) -> "LimitError":
+        return cls(f"The upload is over the limit of {limit}. Hand in only the program's source files.")
+
+
+class Budget:
+    """What is left of the limits while one submission, or one class download, is listed."""
+
+    def __init__(self, entries: int = MAX_ENTRIES, unpacked: int = MAX_UNPACKED) -> None:
+        self.max_entries, self.max_unpacked = entries, unpacked
+        self._entries = self._unpacked = 0
+
+    def admit(self, size: int = 0) -> None:
+        """Count one entry that unpacks to `size` bytes."""
+        self._entries += 1
+        self._unpacked += max(size, 0)
+        if self._entries > self.max_entries:
+            raise self.too_many()
+        if self._unpacked > self.max_unpacked:
+            raise LimitError.over(f"{self.max_unpacked // MB:,} MB when unpacked")
+
+    def too_many(self) -> LimitError:
+        return LimitError.over(f"{self.max_entries:,} files")

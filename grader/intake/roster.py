@@ -1,0 +1,186 @@
+"""Finding the students in a class folder or an LMS download, or taking one path as one submission."""
+
+import os
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.errors import InputError, UnreadableError
+from grader.intake import archives, limits, names, parts, platforms
+from grader.intake.attempts import uploads_of
+from grader.intake.gradescope import METADATA, gradescope
+from grader.intake.items import Item, items_of
+from grader.intake.upload import Part, Roster, Upload
+from grader.results import Student
+
+# On a tie the first wins; Canvas's names are the least distinctive.
+_READERS = {
+    "gradescope": gradescope,
+    "moodle": platforms.moodle,
+    "blackboard": platforms.blackboard,
+    "brightspace": platforms.brightspace,
+    "canvas": platforms.canvas,
+}
+_PROJECT_FOLDER = re.compile(r"src|source|includes?|inc|headers?|lib|docs?|.*\.xcodeproj", re.IGNORECASE)
+_PROJECT_FILE = re.compile(r"(main|source|solver)\.(cpp|cc|cxx|py)|cmakelists\.txt|.*\.sln", re.IGNORECASE)
+
+
+def single(path: Path) -> Upload:
+    part = _given(path)
+    if part.kind == "folder":
+        return Upload(Student(part.name), (replace(part, name=""),))
+    student = Student(names.stem(part.name) if names.is_work(part.name) else part.name)
+    if names.suffix(part.name) not in names.SOURCES:
+        return Upload(student, (part,))
+    try:
+        beside = parts.inside(Part("", "folder", os.path.dirname(part.file)))
+    except UnreadableError:
+        beside = []
+    return _lone_file(student, part, beside)
+
+
+def open_class(path: Path, scratch: Path, ignore: tuple[Path, ...] = ()) -> Roster:
+    given = _given(path)
+    download = _Download(str(scratch), ignore)
+    try:
+        if given.kind == "folder":
+            top = download.items([replace(given, name="")], follow=True)
+        else:
+            top = download.unpack(given) if names.suffix(given.name) not in names.SOURCES else []
+        roster = download.recognise(top)
+        if roster is None:
+            # A folder may hold a class of one; an archive that does is more likely that student's own.
+            level = top if given.kind == "folder" else download.unwrapped(top)
+            if names.suffix(given.name) in names.SOURCES or _is_one_submission(level):
+                raise InputError(f"{path} is one submission, not a class. Run: grader check {path}")
+            roster = _plain(top)
+    except limits.LimitError as error:
+        raise InputError(f"{path} is too large for one download. Unpack it, and grade the folder.") from error
+    except UnreadableError as error:
+        raise InputError(f"{path} cannot be read as a class. {error}") from error
+    if not roster.uploads:
+        raise InputError(f"{path} holds no submissions: expected a folder or zip for each student.")
+    return replace(roster, uploads=_with_unique_ids(roster.uploads, str(scratch)))
+
+
+def _given(path: Path) -> Part:
+    """The user chose this path, so a link is followed."""
+    if not os.path.exists(path):
+        raise InputError(f"{path} does not exist.")
+    name = names.base(names.tidy(os.path.abspath(path))) or "submission"
+    return parts.on_disk(name, os.path.realpath(path), follow=True)
+
+
+def _lone_file(student: Student, part: Part, beside: list[Part]) -> Upload:
+    kept = [one for one in beside if one.kind != "folder" and names.suffix(one.name) not in names.ARCHIVES]
+    return Upload(student, (*(one for one in kept if ".." not in names.steps(one.name)), part), part.name)
+
+
+class _Download:
+    def __init__(self, scratch: str, ignore: tuple[Path, ...]) -> None:
+        self._spool = archives.Spool(scratch)
+        self._ignore = {os.path.realpath(path) for path in (*ignore, Path(scratch))}
+
+    def items(self, found: list[Part] | tuple[Part, ...], *, follow: bool = False) -> list[Item]:
+        return items_of(found, self._ignore, follow=follow)
+
+    def unpack(self, archive: Part) -> list[Item]:
+        budget = limits.Budget(limits.MAX_CLASS_ENTRIES, limits.MAX_CLASS_UNPACKED)
+        return self.items(archives.members(archive, self._spool, budget))
+
+    def unwrapped(self, items: list[Item]) -> list[Item]:
+        """What is left within folders that hold only another folder."""
+        for _ in range(limits.MAX_DEPTH):
+            work = [item for item in items if item.may_hold_work]
+            if len(work) != 1 or not work[0].is_folder or _download_from_lms(items):
+                break
+            items = self.items(work[0].parts)
+        return items
+
+    def recognise(self, top: list[Item]) -> Roster | None:
+        """The LMS download, or the class within a wrapper folder, if `top` is either."""
+        try:
+            items = self.unwrapped(top)
+        except UnreadableError:
+            return None
+        if roster := _download_from_lms(items):
+            return roster
+        work = [item for item in items if item.may_hold_work]
+        if len(work) == 1 and not work[0].is_folder and names.suffix(work[0].name) in names.ARCHIVES:
+            return self._download_within(work[0])
+        if items is not top and len(work) > 1 and not _is_one_submission(items):
+            return _plain(items)
+        return None
+
+    def _download_within(self, archive: Item) -> Roster | None:
+        """A folder may hold just the download, still zipped; a class of one looks the same from outside."""
+        if names.suffix(archive.name) != ".zip" or archive.parts[0].packing:
+            return None
+        try:
+            return _download_from_lms(self.unwrapped(self.unpack(archive.parts[0])))
+        except UnreadableError:
+            return None
+
+
+def _download_from_lms(items: list[Item]) -> Roster | None:
+    """The platform that explains more of the items that could hold work than it leaves unexplained."""
+    readings = {platform: reader(items) for platform, reader in _READERS.items()}
+    platform, claims = max(readings.items(), key=lambda reading: len(reading[1]))
+    claimed = {claim.source for claim in claims}
+    rest = [item for item in items if item.name not in claimed and item.name != METADATA]
+    if len(claimed) <= sum(item.may_hold_work for item in rest):
+        return None
+    skipped = (f"{item.name}: not named as {platform.title()} names a student's upload" for item in rest)
+    return Roster(platform, tuple(uploads_of(platform, claims)), tuple(skipped))
+
+
+def _is_one_submission(items: list[Item]) -> bool:
+    files = [item.name for item in items if not item.is_folder]
+    folders = [item.name for item in items if item.is_folder]
+    own = [name for name in folders if _PROJECT_FOLDER.fullmatch(name)]
+    others = [name for name in folders if name not in own and not names.sidedness(name)]
+    others += [name for name in files if names.suffix(name) in names.ARCHIVES]
+    headers = {names.stem(name) for name in files if names.suffix(name) in names.HEADERS}
+    programs = [
+        name for name in files if names.suffix(name) in names.UNITS and names.stem(name) not in headers
+    ]
+    named = any(map(_PROJECT_FILE.fullmatch, files))
+    if not others:
+        return named or bool(own) or (bool(headers) and len(programs) <= 2)
+    # An old zip or a backup may lie beside a program, but a class has more.
+    others = [name for name in others if not names.is_backup(name)]
+    whole = (named and bool(headers or own)) or (bool(headers) and len(programs) == 1) or len(own) > 1
+    return len(others) <= 1 and (whole or any(names.suffix(name) == ".sln" for name in files))
+
+
+def _plain(items: list[Item]) -> Roster:
+    uploads, skipped = [], []
+    headers = {names.stem(item.name) for item in items if names.suffix(item.name) in names.HEADERS}
+    for item in sorted(items, key=lambda item: not item.is_folder):
+        title, kind = names.stem(item.name), names.suffix(item.name)
+        if item.name == "..":
+            skipped.append("..: a path that leads outside the download")
+        elif item.is_folder or (item.parts[0].kind == "link" and not kind):
+            uploads.append(Upload(Student(item.name), item.parts))
+        elif kind in names.ARCHIVES or (kind in names.SOURCES - names.HEADERS and title not in headers):
+            uploads.append(Upload(Student(title), item.parts))
+        else:
+            skipped.append(f"{item.name}: not a folder, an archive or a program")
+    return Roster("folder", tuple(uploads), tuple(skipped))
+
+
+def _with_unique_ids(uploads: tuple[Upload, ...], scratch: str) -> tuple[Upload, ...]:
+    """The first of one name keeps it. In a plain folder a later file is known by its whole name."""
+    reserved = {upload.student.id for upload in uploads}
+    unique: dict[str, Upload] = {}
+    for upload in uploads:
+        name = wanted = upload.student.id
+        if name in unique and upload.student.platform == "folder":
+            name = upload.parts[0].name if upload.parts[0].name.startswith(wanted) else wanted
+        number = 1
+        while name in unique or (name != wanted and name in reserved):
+            number += 1
+            name = f"{wanted}-{number}"
+        unique[name] = replace(upload, student=replace(upload.student, id=name), scratch=scratch)
+    return tuple(upload for _, upload in sorted(unique.items()))

@@ -1,0 +1,130 @@
+"""One upload as a flat map of safe paths, whose text is read only when asked for.
+
+Litter is left out. An archive stays a file until `open_archives` turns it into a folder of the same name.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from grader.errors import UnreadableError
+from grader.files import MB
+from grader.intake import archives, limits, names, parts
+from grader.intake.limits import Budget, LimitError
+from grader.intake.scan import Scan, scan
+from grader.intake.upload import Part
+from grader.text import decode
+
+
+class Tree:
+    def __init__(self, found: Iterable[Part], spool: archives.Spool) -> None:
+        self.parts: dict[str, Part] = {}
+        self.notes: list[str] = []
+        self.failures: list[UnreadableError] = []  # archives and folders that could not be opened
+        self._spool = spool
+        self._budget = Budget()
+        self._texts: dict[Part, str | UnreadableError] = {}
+        self._scans: dict[str, Scan] = {}
+        self._bytes_read = self._archives_opened = 0
+        for part in found:
+            self._add(part)
+
+    def having(self, suffixes: Iterable[str]) -> list[str]:
+        return sorted(path for path in self.parts if names.suffix(path) in suffixes)
+
+    def text(self, path: str) -> str:
+        """UnreadableError if the file cannot be read as source code."""
+        text = self._text_or_error(path)
+        if isinstance(text, UnreadableError):
+            raise text
+        return text
+
+    def peek(self, path: str) -> str:
+        """The text, or nothing if it is unreadable: for files that may turn out not to matter."""
+        text = self._text_or_error(path)
+        return text if isinstance(text, str) else ""
+
+    def scan(self, path: str) -> Scan:
+        text = self.peek(path)
+        if text not in self._scans:
+            self._scans[text] = scan(text)
+        return self._scans[text]
+
+    def open_archives(self) -> None:
+        """Open the archives now in sight, and not yet those within them."""
+        for path in self.having(names.ARCHIVES):
+            self.open_archive(path)
+
+    def open_archive(self, path: str) -> None:
+        self._archives_opened += 1
+        if self._archives_opened > limits.MAX_ARCHIVES:
+            raise LimitError.over(f"{limits.MAX_ARCHIVES} archives")
+        if sum(names.suffix(step) in names.ARCHIVES for step in names.steps(path)) > limits.MAX_NESTING:
+            raise LimitError.over(f"{limits.MAX_NESTING} archives within one another")
+        archive = self.parts.pop(path)
+        if archive.packing and archive.size > limits.MAX_UNPACKED:
+            self._budget.admit(archive.size)  # it came from a class download, so nothing has counted it
+        try:
+            members = archives.members(archive, self._spool, self._budget)
+        except LimitError:
+            raise
+        except UnreadableError as error:
+            self.failures.append(error)
+            return
+        for member in members:
+            self._add(replace(member, name=names.join(path, member.name)))
+
+    def _add(self, part: Part) -> None:
+        steps = names.steps(part.name)
+        if ".." in steps:
+            raise UnreadableError(
+                f"The path {names.listing([part.name])} leads outside the upload. "
+                "Make the zip from within the project's folder."
+            )
+        if any(map(names.is_litter, steps)):
+            return
+        if len(steps) > limits.MAX_DEPTH:
+            raise LimitError.over(f"{limits.MAX_DEPTH} folders within one another")
+        if part.kind != "folder":
+            path = names.safe(part.name)
+            while path in self.parts and self.parts[path].name != part.name:
+                path = names.join(names.folder(path), "_" + names.base(path))
+                if len(path) > len(part.name) + 8:
+                    raise LimitError.over("8 files with nearly the same name")
+            self.parts[path] = part
+        elif part.file:
+            self._add_folder(part)
+
+    def _add_folder(self, folder: Part) -> None:
+        try:
+            found = parts.inside(folder)
+        except UnreadableError as error:
+            self.failures.append(error)
+            return
+        for part in found:
+            self._budget.admit()
+            self._add(part)
+
+    def _text_or_error(self, path: str) -> str | UnreadableError:
+        part = self.parts[path]
+        if part not in self._texts:
+            self._bytes_read += part.size if part.size <= limits.MAX_SOURCE_FILE else 0
+            if self._bytes_read > limits.MAX_SOURCE_TOTAL:
+                raise LimitError.over(f"{limits.MAX_SOURCE_TOTAL // MB} MB of source code")
+            if len(self._texts) >= limits.MAX_SOURCE_FILES:
+                raise LimitError.over(f"{limits.MAX_SOURCE_FILES:,} source files")
+            try:
+                self._texts[part] = _source_text(part)
+            except UnreadableError as error:
+                self._texts[part] = error
+        return self._texts[part]
+
+
+def _source_text(part: Part) -> str:
+    text = decode(parts.read(part, limits.MAX_SOURCE_FILE))
+    # A compiler lets a stray NUL through, and Windows reads Ctrl-Z as the end of a file.
+    if text is None or text.rstrip("\0").count("\0") > 2 or text.startswith(("{\\rtf", "%PDF-")):
+        raise UnreadableError(
+            f"{part.name} is not plain text. Save it from a code editor, as UTF-8, and hand it in again."
+        )
+    return text.lstrip("\ufeff").rstrip("\0\x1a")
