@@ -2,16 +2,21 @@
 
 import re
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# UTF-16 and UTF-32 count only with a BOM: without, any bytes of even length might pass for them.
+# Latin-1 takes the bytes that Windows-1252 leaves undefined, so that ASCII survives any code page.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 # Control characters, the marks that reorder text, and the stand-ins for undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str | None:
-    """The text of a file as an editor saved it, with LF line ends; None if it is not text."""
+    """The text of a file as an editor saved it, with LF line ends. Binary data keeps its NULs."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    # With a sample of one character, statistics have no say: the first encoding that fits the bytes wins.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     return None if match is None else str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
