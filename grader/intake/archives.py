@@ -5,6 +5,7 @@ spool file. Nothing is ever written under a name that an archive chose.
 """
 
 import contextlib
+import importlib
 import os
 import stat
 from collections.abc import Iterable, Iterator
@@ -78,8 +79,6 @@ def members(archive: Part, spool: Spool, budget: Budget) -> list[Part]:
 
 
 def _list(archive: Part, file: BinaryIO, spool: Spool, budget: Budget) -> Iterable[Part]:
-    import importlib
-
     head = file.read(512)
     file.seek(0)
     if not head:

@@ -1,13 +1,10 @@
 """From the entries that an LMS attributes to students to one upload each: the latest attempt."""
 
-import contextlib
 import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from grader.errors import UnreadableError
 from grader.intake import names, parts
-from grader.intake.limits import MAX_DEPTH
 from grader.intake.upload import Part, Upload
 from grader.results import Student
 
@@ -41,7 +38,7 @@ def _latest(platform: str, claims: list[Claim]) -> Upload:
     for claim in claims:
         by_time[claim.when, claim.attempt].extend(claim.parts)
     attempts = [found for _, found in sorted(by_time.items())]
-    with_work = [found for found in attempts if any(map(_may_be_work, found))]
+    with_work = [found for found in attempts if any(map(parts.holds_work, found))]
     graded = (with_work or attempts)[-1]
     notes, concerns = [], []
     if graded is not attempts[-1]:
@@ -59,17 +56,6 @@ def _latest(platform: str, claims: list[Claim]) -> Upload:
     return Upload(student, tuple(graded), problem=problem, notes=tuple(notes), concerns=tuple(concerns))
 
 
-def _may_be_work(part: Part) -> bool:
-    return names.is_work(part.name) or any(map(_may_be_work, _inside(part)))
-
-
 def _loose_sources(found: list[Part]) -> set[str]:
-    level = [inner for part in found for inner in (_inside(part) or [part])]
+    level = [inner for part in found for inner in (parts.glance_inside(part) or [part])]
     return {part.name for part in level if names.suffix(part.name) in names.SOURCES}
-
-
-def _inside(part: Part) -> list[Part]:
-    if part.kind == "folder" and part.file and len(names.steps(part.name)) < MAX_DEPTH:
-        with contextlib.suppress(UnreadableError):  # reading the upload reports it
-            return parts.inside(part)
-    return []

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from grader.errors import UnreadableError
 from grader.intake import names
+from grader.intake.limits import MAX_PROGRAMS, LimitError
 from grader.intake.tree import Tree
 from grader.sources import Sources
 
@@ -14,6 +15,8 @@ from grader.sources import Sources
 def choose(entries: list[str], build: Callable[[str], Sources]) -> tuple[str, Sources]:
     """The shallowest folder of `entries`, and its program. A different one beside it is not guessed away."""
     home, *others = sorted(set(map(names.folder, entries)), key=lambda folder: (rank(folder), folder))
+    if len(others) >= MAX_PROGRAMS:
+        raise LimitError.over(f"{MAX_PROGRAMS} programs")
     sources = build(home)
     for other in others:
         if not _gives_way(other, home) and build(other).digest() != sources.digest():

@@ -10,6 +10,7 @@ from grader.intake.tree import Tree
 from grader.sources import Sources
 
 _SOURCE_FOLDERS = {"src", "source", "sources", "source files", "lib"}
+_MAX_ROUNDS = 4
 
 
 def units_of(tree: Tree) -> list[str]:
@@ -25,6 +26,10 @@ def mains_of(tree: Tree) -> list[str]:
     return [unit for unit, level in levels.items() if level and level == best]
 
 
+def _in_src(unit: str) -> bool:
+    return names.base(names.folder(unit)).lower() in _SOURCE_FOLDERS
+
+
 class Program:
     """Grows from `seeds`, which share a folder. `elsewhere` are the folders of other programs."""
 
@@ -37,6 +42,9 @@ class Program:
         self._finder = Finder(tree.parts, provided)
         self._links: dict[str, list[tuple[Include, str | None]]] = {}
         self._units: list[str] = []
+        self._unit_names: set[str] = set()
+        self._header_names: set[str] = set()
+        self._methods: dict[str, list[str]] = {}
         self._notes: list[str] = []
         self._includes = 0
         # Of identical copies the plainest name stays: main.cpp, not "main - Copy.cpp".
@@ -56,11 +64,12 @@ class Program:
         """Add the units in other folders that belong to this program, and note those that do not."""
         others = [unit for unit in units_of(self._tree) if unit not in self._units and self._usable(unit)]
         others = [unit for unit in others if names.folder(unit) != self._home]
-        others.sort(key=lambda unit: names.distance(self._home, names.folder(unit)))
-        while found := [unit for unit in others if self._belongs(unit)]:
-            for unit in found:
-                others.remove(unit)
-                self._add_unit(unit)
+        others.sort(key=lambda unit: (names.distance(self._home, names.folder(unit)), not _in_src(unit)))
+        for _ in range(_MAX_ROUNDS):  # a unit may come to belong through a header that another brings in
+            for unit in others[:]:
+                if self._belongs(unit):
+                    others.remove(unit)
+                    self._add_unit(unit)
         if left := [unit for unit in others if unit not in self._links and not self._is_aside(unit)]:
             self._notes.append(f"Left out {names.listing(left)}: not part of the program.")
 
@@ -80,6 +89,10 @@ class Program:
         concerns = self._missing()
         if len(mains := [final[unit] for unit in units if self._tree.scan(unit).main == Live.YES]) > 1:
             concerns.append(f"{names.listing(sorted(mains))} each have a main function. Which is meant?")
+        for twins in sorted({tuple(found) for found in self._methods.values() if len(set(found)) > 1}):
+            if set(twins) <= set(units):
+                listed = names.listing(final[unit] for unit in twins)
+                concerns.append(f"{listed} define the same functions. Is one an old version?")
         compiled = tuple(sorted(final[unit] for unit in units))
         return Sources("c++", files, compiled, supplied, tuple(notes), tuple(concerns))
 
@@ -94,17 +107,16 @@ class Program:
         return names.sidedness(names.folder(path)) > names.sidedness(self._home)
 
     def _is_partner(self, unit: str) -> bool:
-        title = names.stem(unit).casefold()
-        return any(names.stem(path).casefold() == title for path in self._links if path not in self._units)
+        return names.stem(unit).casefold() in self._header_names
 
     def _belongs(self, unit: str) -> bool:
         folder, name = names.folder(unit), names.stem(unit).casefold()
         below = folder[len(names.common_folder((folder, self._home))) :]
         if self._is_aside(unit) or names.is_backup(below):
             return False
-        if any(names.stem(other).casefold() == name for other in self._units):
-            return False
-        if self._is_partner(unit) or names.base(folder).lower() in _SOURCE_FOLDERS:
+        if name in self._unit_names or self._tree.scan(unit).methods & self._methods.keys():
+            return False  # an earlier version of a unit that is nearer
+        if _in_src(unit) or self._is_partner(unit):
             return True
         targets = (self._finder.find(unit, found, self._usable) for found in self._tree.scan(unit).includes)
         return any(target in self._links for target in targets)
@@ -116,11 +128,16 @@ class Program:
                 self._notes.append(f"Left out {unit}: it is a copy of {twin}.")
             return
         self._units.append(unit)
+        self._unit_names.add(names.stem(unit).casefold())
+        for method in self._tree.scan(unit).methods:
+            self._methods.setdefault(method, []).append(unit)
         pending = [unit]
         while pending:
             path = pending.pop()
             if path in self._links:
                 continue
+            if path != unit:
+                self._header_names.add(names.stem(path).casefold())
             found = scan(self._text(path)) if path[0] == "/" else self._tree.scan(path)
             self._includes += len(found.includes)
             if self._includes > MAX_INCLUDES:

@@ -11,6 +11,7 @@ MAX_DEPTH = 40  # folders within folders
 MAX_SOURCE_FILE = 4 * MB
 MAX_SOURCE_TOTAL = 16 * MB
 MAX_SOURCE_FILES = 1_000
+MAX_PROGRAMS = 50  # folders with a program of their own
 MAX_INCLUDES = 5_000  # #include lines in one program
 MAX_PATH_BYTES = 800
 

@@ -12,8 +12,8 @@ SOURCES = UNITS | HEADERS | {".py"}
 ARCHIVES = frozenset({".zip", ".zipx", ".7z", ".rar", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz"})
 
 _LITTER = re.compile(
-    r"\..*|__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|~\$.*|__pycache__|cmakefiles|_deps|node_modules"
-    r"|site-packages|vcpkg_installed|cmake(c|cxx)compilerid\.c(pp)?|.*\.dsym|.*_autogen",
+    r"\.(?! ).*|__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|~\$.*|__pycache__|cmakefiles|_deps"
+    r"|node_modules|site-packages|vcpkg_installed|cmake(c|cxx)compilerid\.c(pp)?|.*\.dsym|.*_autogen",
     re.IGNORECASE | re.DOTALL,
 )
 _SIDE_FOLDER = re.compile(
@@ -21,7 +21,7 @@ _SIDE_FOLDER = re.compile(
 )
 _BACKUP = re.compile(r"(?<![a-z])(old|older|backups?|bak|copy|previous|archived?)(?![a-z])", re.IGNORECASE)
 # What Canvas, a browser or a file manager adds to a name that is taken.
-_COPY_MARK = re.compile(r"(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-[1-9]\d{0,2}| ?\(\d{1,3}\))$")
+_COPY_MARK = re.compile(r"( ?\(\d{1,3}\))?(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-[1-9]\d{0,2})?$")
 _UNSAFE = re.compile("[\"'`\ufffd]")
 
 
@@ -56,6 +56,13 @@ def stem(path: str) -> str:
 
 def within(path: str, parent: str) -> bool:
     return not parent or path == parent or path.startswith(parent + "/")
+
+
+def enclosing_archive(path: str) -> str:
+    """The innermost opened archive on the way to `path`, or nothing."""
+    while (path := folder(path)) and suffix(path) not in ARCHIVES:
+        pass
+    return path
 
 
 def common_folder(folders: Iterable[str]) -> str:
@@ -93,7 +100,7 @@ def is_work(path: str) -> bool:
 
 
 def without_copy_mark(name: str) -> str:
-    """`Maze-1.h` and `Maze (2).h` give `Maze.h`. One mark goes at a time."""
+    """`Maze-1.h` and `Maze (2).h` give `Maze.h`; `lab-7-1.h` gives `lab-7.h`."""
     title = stem(name)
     return (_COPY_MARK.sub("", title) or title) + name[len(title) :]
 

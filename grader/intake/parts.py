@@ -1,5 +1,6 @@
 """Listing folders and reading parts. Links are not followed, and only regular files are opened."""
 
+import contextlib
 import os
 import stat
 import struct
@@ -10,6 +11,7 @@ from typing import BinaryIO
 from grader.errors import UnreadableError
 from grader.files import MB
 from grader.intake import names
+from grader.intake.limits import MAX_DEPTH
 from grader.intake.upload import Packing, Part
 
 _ZIP_HEADER = struct.Struct("<4s22xHH")
@@ -37,6 +39,21 @@ def inside(folder: Part, *, follow: bool = False) -> list[Part]:
         on_disk(names.join(folder.name, names.tidy(name)), os.path.join(folder.file, name), follow=follow)
         for name in found
     ]
+
+
+def glance_inside(part: Part) -> list[Part]:
+    """As `inside`, for any part, and silent about trouble: reading the upload reports that."""
+    if part.kind == "folder" and part.file and len(names.steps(part.name)) < MAX_DEPTH:
+        with contextlib.suppress(UnreadableError):
+            return inside(part)
+    return []
+
+
+def holds_work(part: Part) -> bool:
+    """Whether the part is, or has within it, a source file or an archive."""
+    if any(map(names.is_litter, names.steps(part.name))):
+        return False
+    return names.is_work(part.name) or any(map(holds_work, glance_inside(part)))
 
 
 def read(part: Part, limit: int) -> bytes:

@@ -55,7 +55,7 @@ def _ids_are_plausible(matches: list[re.Match[str]]) -> bool:
     packed = [match for match in matches if names.suffix(match["file"] or "") in names.ARCHIVES]
     attachments = {(match["user"] or match["anonymous"], match["attachment"]) for match in packed}
     titles = {names.without_copy_mark(match["file"]) for match in packed}
-    return len(attachments) == len(packed) and len(titles) <= 2 * len(users)
+    return (not packed or 2 * len(attachments) > len(packed)) and len(titles) < 2 * len(users)
 
 
 def moodle(items: list[Item]) -> list[Claim]:

@@ -59,8 +59,14 @@ def _found_program(tree: Tree, languages: tuple[Language, ...], provided: Mappin
     def solvers() -> list[str]:
         return python.solvers_of(tree) if "python" in languages else []
 
-    while tree.having(names.ARCHIVES) and not (cpp.mains_of(tree) or solvers()):
-        tree.open_archives()
+    # An archive beside a program is an old version, and stays shut.
+    while packed := tree.having(names.ARCHIVES):
+        settled = set(map(names.enclosing_archive, cpp.mains_of(tree) + solvers()))
+        wanted = [path for path in packed if names.enclosing_archive(path) not in settled]
+        if not wanted:
+            break
+        for path in wanted:
+            tree.open_archive(path)
     mains, units, scripts = cpp.mains_of(tree), cpp.units_of(tree), tree.having({".py"})
     if tree.failures and not (mains or solvers()):
         raise tree.failures[0]
@@ -91,10 +97,8 @@ def _cpp_program(tree: Tree, mains: list[str], units: list[str], provided: Mappi
         if copies.rank(names.folder(unit)) <= copies.rank(home):
             tree.text(unit)  # it may be the real program
     with_arguments = [main for main in mains if tree.scan(main).main_takes_arguments]
-    if with_arguments and not _those_in(home, with_arguments):
-        concern = (
-            f"The graded main takes no arguments, but {names.listing(with_arguments)} does. Which is meant?"
-        )
+    if not _those_in(home, with_arguments) and (rivals := with_arguments + tree.having(names.ARCHIVES)):
+        concern = f"The graded main takes no arguments. Is the real program in {names.listing(rivals)}?"
         return replace(sources, concerns=(*sources.concerns, concern))
     return sources
 

@@ -129,7 +129,8 @@ def _download_from_lms(items: list[Item]) -> Roster | None:
     platform, claims = max(readings.items(), key=lambda reading: len(reading[1]))
     claimed = {claim.source for claim in claims}
     rest = [item for item in items if item.name not in claimed and item.name != METADATA]
-    if len(claimed) <= sum(item.may_hold_work for item in rest):
+    unpacked = set(map(names.stem, claimed))  # folders that someone made from the students' zips
+    if len(claimed) <= sum(item.may_hold_work and item.name not in unpacked for item in rest):
         return None
     skipped = (f"{item.name}: not named as {platform.title()} names a student's upload" for item in rest)
     return Roster(platform, tuple(uploads_of(platform, claims)), tuple(skipped))
@@ -137,21 +138,25 @@ def _download_from_lms(items: list[Item]) -> Roster | None:
 
 def _is_one_submission(items: list[Item]) -> bool:
     files = [item.name for item in items if not item.is_folder]
-    folders = [item.name for item in items if item.is_folder]
-    own = [name for name in folders if _PROJECT_FOLDER.fullmatch(name)]
-    others = [name for name in folders if name not in own and not names.sidedness(name)]
-    others += [name for name in files if names.suffix(name) in names.ARCHIVES]
-    headers = {names.stem(name) for name in files if names.suffix(name) in names.HEADERS}
-    programs = [
-        name for name in files if names.suffix(name) in names.UNITS and names.stem(name) not in headers
+    own = [item for item in items if item.is_folder and _PROJECT_FOLDER.fullmatch(item.name)]
+    others = [
+        item
+        for item in items
+        if (item.is_folder or names.suffix(item.name) in names.ARCHIVES)
+        and not (item in own or names.sidedness(item.name))
     ]
+    headers = {names.stem(name) for name in files if names.suffix(name) in names.HEADERS}
+    mains = [name for name in files if names.suffix(name) in names.UNITS and names.stem(name) not in headers]
     named = any(map(_PROJECT_FILE.fullmatch, files))
     if not others:
-        return named or bool(own) or (bool(headers) and len(programs) <= 2)
-    # An old zip or a backup may lie beside a program, but a class has more.
-    others = [name for name in others if not names.is_backup(name)]
-    whole = (named and bool(headers or own)) or (bool(headers) and len(programs) == 1) or len(own) > 1
-    return len(others) <= 1 and (whole or any(names.suffix(name) == ".sln" for name in files))
+        return named or bool(own) or (bool(headers) and len(mains) <= 2)
+    solution = any(names.suffix(name) == ".sln" for name in files)
+    if not (solution or (named and (headers or own)) or (headers and len(mains) == 1) or len(own) > 1):
+        return False
+    # Backups, data folders and one old zip may lie beside a program, but a class has more.
+    return (
+        sum(not names.is_backup(item.name) and any(map(parts.holds_work, item.parts)) for item in others) <= 1
+    )
 
 
 def _plain(items: list[Item]) -> Roster:

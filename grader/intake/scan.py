@@ -30,6 +30,7 @@ class Scan(NamedTuple):
     computed_include: bool  # a macro names the file
     main: Live
     main_takes_arguments: bool
+    methods: frozenset[str]  # those defined outside their class, which only one unit may do
 
 
 _NOT_CODE = re.compile(
@@ -47,6 +48,7 @@ _MACRO_TEST = re.compile(r"(!?) *+(?:defined\b)?[ (]*+([A-Za-z_]\w*+)[ )]*+")
 _MAIN = re.compile(
     r"main(?<![\w:.]main)\s*+\(((?:[^(){};]++|\([^(){};]*+\))*+)\)\s*+(?:(?:->|int|try|noexcept)\s*+)*+\{"
 )
+_METHOD = re.compile(r"(?<!\w)\w++::~?\w++\s*+\([^(){};]*+\)\s*+(?:const\s*+)?(?=\{)")
 
 
 def scan(text: str) -> Scan:
@@ -79,7 +81,8 @@ def scan(text: str) -> Scan:
                 computed = True
     views[live].append(code[position:])
     main = max(_main("".join(views[level]), level) for level in (Live.YES, Live.DOUBTFUL))
-    return Scan(tuple(includes), computed, *main)
+    methods = frozenset("".join(found.split()) for found in _METHOD.findall("".join(views[Live.YES])))
+    return Scan(tuple(includes), computed, *main, methods)
 
 
 def _branches(word: str, condition: str, defined: set[str]) -> tuple[Live, Live]:

@@ -47,7 +47,7 @@ def sevenzip_members(name: str, file: BinaryIO, spool: Spool, budget: Budget) ->
             else:
                 yield Part(path, "skipped", size=info.uncompressed)
         sink = _Sink(spool)
-        archive.extract(targets=wanted, factory=sink)
+        archive.extract(targets=set(wanted), factory=sink)
     for raw, size in wanted.items():
         path = names.tidy(raw)
         yield Part(path, "file", sink.file, size, Packing(sink.starts[path], size))

@@ -1,8 +1,9 @@
 """One upload as a flat map of safe paths, whose text is read only when asked for.
 
-Litter is left out. An archive stays a file until `open_archives` turns it into a folder of the same name.
+Litter is left out. An archive stays a file until `open_archive` turns it into a folder of the same name.
 """
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -14,6 +15,10 @@ from grader.intake.limits import Budget, LimitError
 from grader.intake.scan import Scan, scan
 from grader.intake.upload import Part
 from grader.text import decode
+
+# In Shift-JIS, GBK and Big5 a character's second byte may be a backslash. At the end of a comment it
+# would swallow the next line.
+_FALSE_SPLICE = re.compile(r"^.*+(?<=[^\0-\x7f]\\)", re.MULTILINE)
 
 
 class Tree:
@@ -50,11 +55,6 @@ class Tree:
             self._scans[text] = scan(text)
         return self._scans[text]
 
-    def open_archives(self) -> None:
-        """Open the archives now in sight, and not yet those within them."""
-        for path in self.having(names.ARCHIVES):
-            self.open_archive(path)
-
     def open_archive(self, path: str) -> None:
         self._archives_opened += 1
         if self._archives_opened > limits.MAX_ARCHIVES:
@@ -87,10 +87,9 @@ class Tree:
             raise LimitError.over(f"{limits.MAX_DEPTH} folders within one another")
         if part.kind != "folder":
             path = names.safe(part.name)
-            while path in self.parts and self.parts[path].name != part.name:
-                path = names.join(names.folder(path), "_" + names.base(path))
-                if len(path) > len(part.name) + 8:
-                    raise LimitError.over("8 files with nearly the same name")
+            if path in self.parts and self.parts[path].name != part.name:
+                path = names.join(names.folder(path), f"{len(self.parts)}_{names.base(path)}")
+            self.parts.pop(path, None)  # the order stays that of arrival
             self.parts[path] = part
         elif part.file:
             self._add_folder(part)
@@ -127,4 +126,6 @@ def _source_text(part: Part) -> str:
         raise UnreadableError(
             f"{part.name} is not plain text. Save it from a code editor, as UTF-8, and hand it in again."
         )
-    return text.lstrip("\ufeff").rstrip("\0\x1a")
+    # A BOM is left over when a stray byte follows it.
+    text = text.removeprefix("ï»¿").lstrip("\ufeff").rstrip("\0\x1a")
+    return _FALSE_SPLICE.sub(lambda line: line[0][:-1] if "//" in line[0] else line[0], text)
