@@ -1,0 +1,1 @@
+"""Scripts that remake files kept in the repository."""

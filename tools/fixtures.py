@@ -1,0 +1,81 @@
+"""Remake fixtures 02 to 05 from their seeds: `python -m tools.fixtures`, then `grader expected`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from grader.maze.formats import write_input
+from grader.maze.generate import carve, pick, scatter, sever
+from grader.maze.model import DEAD_END, OPEN, ORDER, WALL, Maze, Shape, follow, solve
+from grader.maze.orders import orders_behind
+
+LARGE = Shape(10, 20, 10)
+
+
+def flip(maze: Maze, rng: Random) -> Maze:
+    cell = pick(rng, range(1, maze.shape.size - 1))
+    other = OPEN if maze.cells[cell] == WALL else WALL
+    return Maze(maze.shape, maze.cells[:cell] + other + maze.cells[cell + 1 :])
+
+
+def climb(maze: Maze, rng: Random, flaws: Callable[[Maze], int]) -> Maze:
+    """Flip cells, keeping each flip that does no harm, until no flaw is left."""
+    left = flaws(maze)
+    while left:
+        candidate = flip(flip(maze, rng), rng)
+        if (candidate_flaws := flaws(candidate)) <= left:
+            maze, left = candidate, candidate_flaws
+    return maze
+
+
+def tolerated_orders(maze: Maze) -> int:
+    searched = solve(maze)
+    if not searched.solved or DEAD_END not in searched.cells or "X" not in searched.cells:
+        return 1000
+    return len(orders_behind(maze, follow(searched), searched.cells)[1]) - 1
+
+
+def first(make: Callable[[Random], Maze], wanted: Callable[[str], bool], seed: str) -> Maze:
+    rng = Random(seed)
+    while not wanted(solve(maze := make(rng)).cells):
+        pass
+    return maze
+
+
+def with_loops(maze: Maze, rng: Random) -> Maze:
+    """Open walls while the maze stays unsolvable: a search that re-enters dead ends then never ends."""
+    for _ in range(150):
+        candidate = flip(maze, rng)
+        if candidate.cells.count(OPEN) > maze.cells.count(OPEN) and not solve(candidate).solved:
+            maze = candidate
+    return maze
+
+
+def fixtures() -> dict[str, Maze]:
+    def all_moves(cells: str) -> bool:
+        return set(ORDER + "E") <= set(cells)
+
+    rng = Random("02")
+    return {
+        "02": climb(scatter(Shape(5, 5, 5), rng, 0.45), rng, tolerated_orders),
+        "03": first(
+            lambda rng: scatter(Shape(5, 10, 6), rng, 0.55),
+            lambda cells: all_moves(cells) and cells.count(DEAD_END) > 15,
+            "03",
+        ),
+        "04": first(
+            lambda rng: carve(LARGE, rng, side_cells=700),
+            lambda cells: all_moves(cells) and cells.count(DEAD_END) > 250,
+            "04",
+        ),
+        "05": first(
+            lambda rng: with_loops(sever(carve(LARGE, rng, side_cells=700), rng), rng),
+            lambda cells: cells.count(DEAD_END) > 9 * cells.count(OPEN),
+            "05",
+        ),
+    }
+
+
+if __name__ == "__main__":
+    for row, fixture in fixtures().items():
+        Path(f"fixtures/lab07_in_{row}.txt").write_text(write_input(fixture) + "\n")
