@@ -1,0 +1,157 @@
+"""The one function that locks a process in, between fork and exec."""
+
+import contextlib
+import ctypes
+import functools
+import math
+import os
+import resource
+import signal
+import struct
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from grader.files import MB
+from grader.sandbox import landlock, syscalls
+from grader.sandbox.job import MAX_THREADS, Job
+from grader.sandbox.landlock import checked, libc
+
+_SYSTEM = (
+    *(Path(top, part) for top in ("/usr", "/usr/local") for part in ("include", "libexec")),
+    *(Path(top, part) for top in ("/", "/usr", "/usr/local") for part in ("bin", "lib", "lib64")),
+    *map(Path, ("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/random", "/dev/zero")),
+)
+_SET_PARENT_DEATH_SIGNAL, _SET_SECCOMP, _NO_NEW_PRIVILEGES = 1, 22, 38
+_FIXED_ADDRESSES = 0x40000
+_LINUX = sys.platform == "linux"
+
+
+@functools.cache
+def has_seccomp() -> bool:
+    # With no filter to read, a kernel that has seccomp answers EFAULT.
+    return _LINUX and libc.prctl(_SET_SECCOMP, 2, None, 0, 0) < 0 and ctypes.get_errno() == 14
+
+
+def uid_for(needed: tuple[Path, ...]) -> int | None:
+    """Under root, a uid that owns nothing, if it can reach what is `needed`.
+
+    A tool inside root's home is out of its reach. Then root only gives up its capabilities.
+    """
+    if not _can_switch_user() or not all(map(_open_to_all, needed)):
+        return None
+    return 61000 + os.getpid() % 4000  # one per worker, since RLIMIT_NPROC counts by uid
+
+
+@functools.cache
+def _can_switch_user() -> bool:
+    if not _LINUX or os.geteuid() != 0:
+        return False
+    try:
+        mapped = sum(map(int, Path("/proc/self/uid_map").read_text().split()[2::3]))
+        capabilities = int(Path("/proc/self/status").read_text().partition("CapEff:")[2].split()[0], 16)
+    except OSError:
+        return True
+    needed = 0b11000011  # chown, override file modes, setgid, setuid
+    return mapped > 65000 and capabilities & needed == needed
+
+
+def _open_to_all(path: Path) -> bool:
+    return all(folder.stat().st_mode & 0o001 for folder in path.parents if folder.exists())
+
+
+@functools.cache
+def _hide_inherited_files() -> None:
+    """Python's own files close on exec; those that a shell handed down do not."""
+    for fd in range(3, 1024):
+        with contextlib.suppress(OSError):
+            os.set_inheritable(fd, False)
+
+
+def die_with_parent() -> None:
+    if _LINUX:
+        libc.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+
+
+@contextlib.contextmanager
+def confinement(job: Job, report_fd: int | None) -> Iterator[Callable[[], None]]:
+    """Prepare all that can be prepared in the parent, and yield what the child must call."""
+    bpf = syscalls.program(may_fork=job.may_fork) if has_seccomp() else None
+    rules = _file_rules(job) if landlock.version() else None
+    _hide_inherited_files()
+    uid = uid_for((job.scratch, *job.tools, *(job.cached if rules else ())))
+    if uid:
+        for path in (job.scratch, job.writable, *job.writable.iterdir()):
+            os.chown(path, -1, uid, follow_symlinks=False)
+            path.chmod(0o770)
+    limits = _resource_limits(job, own_uid=uid is not None)
+    parent = os.getpid()
+
+    def confine() -> None:
+        os.umask(0o022)
+        if rules and job.instrumented:  # the sanitizer reads its own memory map
+            with contextlib.suppress(FileNotFoundError):
+                own_entry = os.open("/proc/self", os.O_PATH)
+                os.set_inheritable(own_entry, True)  # once closed, the kernel may forget it and its rule
+                rules.allow_open(own_entry, landlock.READ)
+        if uid:
+            os.setgroups([])
+            os.setresgid(uid, uid, uid)
+            os.setresuid(uid, uid, uid)
+        if _LINUX:
+            libc.capset(ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0)), bytes(24))
+            libc.personality(_FIXED_ADDRESSES)  # undefined behaviour then repeats from run to run
+            checked(libc.prctl(_NO_NEW_PRIVILEGES, 1, 0, 0, 0))
+        die_with_parent()
+        if os.getppid() != parent:
+            os._exit(1)
+        if rules:
+            rules.enforce()
+        if report_fd is not None:
+            os.dup2(report_fd, syscalls.REPORT_FD)
+            os.set_inheritable(syscalls.REPORT_FD, True)
+        for name, value in limits:
+            resource.setrlimit(name, (value, value))
+        if bpf:
+            own = ctypes.create_string_buffer(syscalls.for_this_process(bpf))
+            header = struct.pack("HP", len(bpf) // 8, ctypes.addressof(own))
+            checked(libc.prctl(_SET_SECCOMP, 2, header, 0, 0))
+
+    try:
+        yield confine
+    finally:
+        if rules:
+            os.close(rules.fd)
+
+
+def _file_rules(job: Job) -> landlock.Ruleset:
+    rules = landlock.Ruleset()
+    for path, rights in landlock.reading_rules((*_SYSTEM, *job.tools), job.hidden):
+        rules.allow(path, rights)
+    for readable in (*job.readable, *job.cached):
+        rules.allow(readable, landlock.READ)
+    rules.allow(job.writable, landlock.WRITE)
+    rules.allow(os.devnull, landlock.WRITE)
+    return rules
+
+
+def _resource_limits(job: Job, *, own_uid: bool) -> list[tuple[int, int]]:
+    """The kernel's backstops. The watchdog in `execute` enforces the limits that have verdicts."""
+    budget = job.budget
+    wanted = {
+        resource.RLIMIT_CPU: math.ceil(budget.cpu_seconds) + 1,
+        resource.RLIMIT_FSIZE: budget.output_bytes + 1,
+        resource.RLIMIT_STACK: budget.stack_bytes,
+        resource.RLIMIT_CORE: 0,
+    }
+    if not job.may_fork:
+        wanted[resource.RLIMIT_NOFILE] = syscalls.REPORT_FD + 1
+        if own_uid:
+            wanted[resource.RLIMIT_NPROC] = 4 * MAX_THREADS
+    if _LINUX and not job.instrumented:  # the sanitizer reserves terabytes
+        # The watchdog sees only the compiler's driver, and a program may reserve more than it touches.
+        wanted[resource.RLIMIT_AS] = budget.memory_bytes + (0 if job.may_fork else 2048 * MB)
+    ceilings = {name: resource.getrlimit(name)[1] for name in wanted}
+    return [
+        (name, value if ceilings[name] < 0 else min(value, ceilings[name])) for name, value in wanted.items()
+    ]

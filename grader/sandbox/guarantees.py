@@ -1,0 +1,53 @@
+"""Whether this machine can hold a stranger's program, found by trying."""
+
+import functools
+from pathlib import Path
+
+from grader.files import MB
+from grader.sandbox import landlock, syscalls
+from grader.sandbox.confine import has_seccomp, uid_for
+from grader.sandbox.execute import execute
+from grader.sandbox.job import Budget, Job
+from grader.sandbox.workspace import workspace
+
+_CURE = (
+    "Grade on Linux 5.13 or later with Landlock switched on (a virtual machine will do), or on Gradescope."
+)
+
+
+@functools.cache
+def weakness() -> str | None:
+    """Why the guarantees do not hold here, and what to do; None if they hold."""
+    if not landlock.version():
+        return f"This system offers no Landlock, so a program could read and change your files. {_CURE}"
+    with workspace() as space:
+        secret = space.folder("private") / "secret"
+        secret.write_text("secret")
+        secret.chmod(0o644)
+        return _without_seccomp() or _readable(secret)
+
+
+def weakness_alone(secret: Path, tools: tuple[Path, ...]) -> str | None:
+    """The same for a throw-away machine with one submission, where file modes can stand in for Landlock."""
+    if not landlock.version() and uid_for(tools) is None:
+        return "There is no Landlock, and programs cannot be run as an unprivileged user either."
+    return _without_seccomp() or _readable(secret)
+
+
+def _without_seccomp() -> str | None:
+    if not has_seccomp():
+        return f"This system offers no seccomp filters, so a program could use the network. {_CURE}"
+    if syscalls.program(may_fork=False) is None:
+        return "libseccomp is missing. Install it: sudo apt install libseccomp2 (Fedora: libseccomp)."
+    return None
+
+
+def _readable(secret: Path) -> str | None:
+    with workspace() as space:
+        folder = space.folder("run")
+        argv = ("/bin/sh", "-c", 'echo started; true < "$0"', str(secret))
+        budget = Budget(5, 5, 512 * MB, 8 * MB, MB, MB)
+        outcome = execute(Job(argv=argv, budget=budget, scratch=space.root, cwd=folder, writable=folder))
+    if b"started" not in outcome.stdout:
+        return f"No program starts inside the sandbox ({outcome.stderr.decode(errors='replace')}). {_CURE}"
+    return f"A sandboxed program could read {secret}. {_CURE}" if outcome.status == 0 else None

@@ -1,0 +1,45 @@
+"""What is asked of the sandbox, and what it answers."""
+
+from pathlib import Path
+from typing import Literal
+
+from grader.results import Value
+
+MAX_THREADS = 64
+MAX_FILES = 256
+
+Limit = Literal["cpu", "wall", "memory", "threads", "disk"]
+
+
+class Budget(Value, frozen=True):
+    cpu_seconds: float
+    wall_seconds: float  # time asleep; waiting for a busy processor is free
+    memory_bytes: int
+    stack_bytes: int
+    output_bytes: int  # for one file, and half of what the whole folder may hold
+    console_bytes: int
+
+
+class Job(Value, frozen=True, kw_only=True):
+    argv: tuple[str, ...]
+    budget: Budget
+    scratch: Path  # the submission's private folder, which holds `cwd` and `writable`
+    cwd: Path
+    writable: Path
+    readable: tuple[Path, ...] = ()  # inside `scratch`
+    cached: tuple[Path, ...] = ()  # readable too, but the job can do without
+    tools: tuple[Path, ...] = ()  # installations outside the system's folders
+    hidden: tuple[Path, ...] = ()  # never readable, even inside the system's folders
+    may_fork: bool = False
+    instrumented: bool = False
+    token: bytes = b""  # given to an instrumented program's probe, which signs its report with it
+
+
+class Outcome(Value, frozen=True):
+    status: int  # negative: killed by that signal
+    exceeded: Limit | None
+    stdout: bytes
+    stderr: bytes
+    report: bytes
+    flooded: bool  # wrote more to the console than was kept
+    cpu_seconds: float

@@ -1,0 +1,73 @@
+"""Which system calls a process may make, as a seccomp filter. Any other call fails with an error."""
+
+import errno
+import functools
+import os
+import struct
+import tempfile
+from typing import Any
+
+REPORT_FD = 31  # the memory probe's channel; a program cannot close or replace it
+_OWN_PID = 0x7F1DE00D  # stands for a pid that is not known until the fork
+_CLONE_THREAD = 0x10000
+_INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument
+
+_HARMLESS = """
+    read write readv writev pread64 pwrite64 lseek _llseek sendfile ftruncate fsync fdatasync dup pipe pipe2
+    stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
+    getdents getdents64 getcwd chdir fchdir umask creat unlink unlinkat rename renameat fadvise64
+    brk mmap munmap mremap mprotect madvise msync mincore membarrier
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall
+    alarm setitimer getitimer pause nanosleep clock_nanosleep poll ppoll select pselect6
+    clock_gettime clock_getres gettimeofday time times getrusage getrlimit sysinfo uname getrandom getcpu
+    getpid getppid gettid getuid geteuid getgid getegid getresuid getresgid getgroups getpgrp getpgid
+    futex set_tid_address set_robust_list rseq arch_prctl sched_yield sched_getaffinity
+    execve wait4 waitid exit exit_group
+"""
+
+
+@functools.cache
+def program(*, may_fork: bool) -> bytes | None:
+    """The filter as BPF, or None where libseccomp is missing."""
+    try:
+        import pyseccomp
+    except (ImportError, RuntimeError, OSError):
+        return None
+    rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+
+    def add(names: str, *conditions: Any, action: int = pyseccomp.ALLOW) -> None:
+        for name in names.split():
+            if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:
+                rules.add_rule(action, name, *conditions)
+
+    def masked(index: int, mask: int, value: int) -> Any:
+        return pyseccomp.Arg(index, pyseccomp.MASKED_EQ, mask, value)
+
+    add(_HARMLESS)
+    # Callers fall back from these to older calls, whose arguments a filter can read.
+    add("clone3 openat2 close_range renameat2", action=pyseccomp.ERRNO(errno.ENOSYS))
+    add("fallocate", action=pyseccomp.ERRNO(errno.EOPNOTSUPP))  # it could reserve space past the file limit
+    for name, flags in (("open", 1), ("openat", 2)):  # before Landlock 3, O_RDONLY | O_TRUNC empties a file
+        add(name, masked(flags, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            add(name, masked(flags, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | mode))
+    add("kill tgkill", masked(0, _INT, _OWN_PID))
+    add("prlimit64", masked(0, _INT, 0))
+    for command in (0, 1, 2, 3, 4, 1030):  # dup and flags; F_SETOWN would send signals
+        add("fcntl", masked(1, _INT, command))
+    for request in (0x5401, 0x5413, 0x5450, 0x5451):  # isatty, window size, close-on-exec
+        add("ioctl", masked(1, _INT, request))
+    if may_fork:
+        add("close dup2 dup3 fork vfork clone")
+    else:
+        add("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
+        add("close", pyseccomp.Arg(0, pyseccomp.LT, REPORT_FD))
+        add("dup2 dup3", pyseccomp.Arg(1, pyseccomp.LT, REPORT_FD))
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def for_this_process(bpf: bytes) -> bytes:
+    return bpf.replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid()))
