@@ -1,0 +1,1 @@
+"""From sources to something that runs, and to the text that the compiler saw."""

@@ -1,0 +1,93 @@
+"""Calling the compiler and its companions inside the sandbox, for one set of sources."""
+
+import re
+import shutil
+from pathlib import Path
+
+from grader.build.toolchain import INSTALL, Tool
+from grader.config import CompilerConfig
+from grader.errors import GraderError
+from grader.files import MB
+from grader.results import Value
+from grader.sandbox.execute import execute
+from grader.sandbox.job import Budget, Job, Outcome
+from grader.sandbox.workspace import Workspace
+from grader.text import excerpt
+
+# Matched at the start of a line, where a student's #error or quoted source cannot put it.
+_OUR_FAULT = re.compile(
+    r"^(?:[\w+./-]+: (?:fatal )?error: (?:cannot execute|unable to execute command: (?:Killed|Executable)"
+    r"|Killed signal terminated)|\S.*: No space left on device$)",
+    re.MULTILINE,
+)
+
+
+class BuildError(Exception):
+    """The compiler rejected the sources. The message is its own text."""
+
+
+class Traits(Value, frozen=True):
+    """What was found out about a compiler, once."""
+
+    clang: bool = False
+    fast_linker: tuple[str, ...] = ()
+    probe: bytes = b""  # the object file of run/probe.cpp
+    memory_problem: str = ""  # why memory cannot be checked
+
+
+class Compiler:
+    def __init__(
+        self, tool: Tool, config: CompilerConfig, space: Workspace, hidden: tuple[Path, ...]
+    ) -> None:
+        self.tool, self.config, self.space, self._hidden = tool, config, space, hidden
+        self.sources, self.products = space.folder("src"), space.folder("out")
+
+    def call(self, *arguments: str, cached: tuple[Path, ...] = (), shared: bool = False) -> str:
+        """Returns the warnings. What is made to be `shared` between students is made without their sources."""
+        outcome = self._execute(
+            (self.tool.command, *arguments), self.products if shared else self.sources, cached
+        )
+        messages = outcome.stderr.decode(errors="replace")
+        if outcome.status == 0:
+            return messages
+        self._refuse_if_our_fault(outcome, messages)
+        if outcome.exceeded in ("cpu", "wall"):
+            messages = f"error: the compiler ran past its time limit\n{messages}"
+        raise BuildError(messages.replace(f"{self.products}/", "").replace(f"{self.sources}/", ""))
+
+    def lines_of(self, program: Path, addresses: list[int]) -> list[str]:
+        """`file:line` for each address."""
+        own = f"{Path(self.tool.command).parent}:/usr/bin:/usr/local/bin"
+        tool = shutil.which("addr2line", path=own) or shutil.which("llvm-addr2line", path=own)
+        if tool is None:
+            raise GraderError("addr2line was not found. Install it: sudo apt install binutils.")
+        outcome = self._execute((tool, "-e", str(program), *map(hex, addresses)), self.products, ())
+        lines = outcome.stdout.decode(errors="replace").splitlines()
+        if len(lines) != len(addresses):
+            raise GraderError(f"addr2line failed ({excerpt(str(outcome.stderr))}). Reinstall binutils.")
+        return lines
+
+    def _execute(self, argv: tuple[str, ...], cwd: Path, cached: tuple[Path, ...]) -> Outcome:
+        seconds, memory = self.config.cpu_seconds, self.config.memory_mb * MB
+        job = Job(
+            argv=argv,
+            # The driver sleeps while its children work, so its wall limit is a real one.
+            budget=Budget(seconds, max(60, 2 * seconds), memory, 64 * MB, 128 * MB, MB // 4),
+            scratch=self.space.root,
+            cwd=cwd,
+            writable=self.products,
+            readable=(cwd,),
+            cached=cached,
+            tools=self.tool.folders,
+            hidden=self._hidden,
+            may_fork=True,
+        )
+        return execute(job)
+
+    def _refuse_if_our_fault(self, outcome: Outcome, messages: str) -> None:
+        if outcome.exceeded:
+            return
+        fault = _OUR_FAULT.search(messages)
+        if fault or outcome.status < 0 or not messages or shutil.disk_usage(self.products).free < MB:
+            cause = excerpt(fault[0] if fault else messages or f"status {outcome.status}", 200)
+            raise GraderError(f"The compiler broke down ({cause}). Free some memory and disk, or: {INSTALL}.")

@@ -1,0 +1,17 @@
+"""How to go about grading. None of it can change a row's points, except by leaving the row out."""
+
+from pathlib import Path
+
+from grader.cache import Cache
+from grader.results import Value
+
+
+class Options(Value, frozen=True, kw_only=True):
+    cache: Cache  # compiler products and proofs
+    memo: Cache | None = None  # finished assessments
+    hidden: tuple[Path, ...] = ()  # what no program may read, wherever it lies
+    threads: int = 1
+    shortcuts: bool = True
+    fail_fast: bool = False
+    self_check: bool = False  # one's own code on one's own machine: run the checks that can be run
+    explore: bool = False  # look for the smallest failing input, or try odd ones

@@ -1,0 +1,105 @@
+"""How a run ended, as a verdict and in a first-year student's words."""
+
+import re
+import signal
+
+from msgspec.structs import replace
+
+from grader.files import MB
+from grader.results import Mistake, Verdict
+from grader.rules import Run
+from grader.run.runner import Execution
+from grader.sandbox.job import MAX_FILES, MAX_THREADS, Budget, Outcome
+from grader.sources import Sources
+from grader.text import excerpt
+
+ENDLESS_RECURSION = Mistake(
+    "endless_recursion",
+    "A function calls itself without end, until the stack is full.",
+    advice="Check the base cases, and mark where you have been before you recurse, not after.",
+)
+_SIGNALS = {
+    signal.SIGSEGV: "it used memory that is not its own (segmentation fault)",
+    signal.SIGBUS: "it used memory that is not its own (bus error)",
+    signal.SIGFPE: "it divided by zero (arithmetic error)",
+    signal.SIGABRT: "it was aborted",
+    signal.SIGILL: "it ran off the end of a function that must return a value (illegal instruction)",
+    signal.SIGTRAP: "it ran off the end of a function that must return a value (trap)",
+}
+
+
+def run_of(execution: Execution, budget: Budget, sources: Sources) -> Run:
+    outcome = execution.outcome
+    stdout, stderr = (data.decode(errors="replace") for data in (outcome.stdout, outcome.stderr[-8192:]))
+    failure: Verdict | None = None
+    reason = None
+    if outcome.exceeded:
+        failure, summary = _limit(outcome, budget)
+        reason = Mistake(failure, summary)
+    elif outcome.status and re.search(r"instance of 'std::bad_alloc|^MemoryError", stderr, re.MULTILINE):
+        failure = "memory_limit"
+        reason = Mistake(failure, "The program asked for more memory than it can have.")
+    elif outcome.status < 0:
+        failure, reason = "crash", _signalled(-outcome.status, stderr)
+    elif (
+        outcome.status
+        and sources.language == "python"
+        and "Traceback (most" in outcome.stderr.decode("latin-1")
+    ):
+        failure, reason = "crash", _raised(stderr, sources)
+    elif not execution.output.strip():
+        reason = _silent(execution, stderr or stdout)
+    return Run(execution.output, stdout, failure, reason)
+
+
+def _limit(outcome: Outcome, budget: Budget) -> tuple[Verdict, str]:
+    if outcome.exceeded == "cpu" and outcome.flooded:
+        return "output_limit", "The program printed to the screen without end, until its time was up."
+    summaries: dict[str | None, tuple[Verdict, str]] = {
+        "cpu": ("timeout", f"The program was still working after {budget.cpu_seconds:g} s of CPU time."),
+        "wall": ("timeout", f"The program slept or waited for more than {budget.wall_seconds:g} s."),
+        "memory": ("memory_limit", f"The program used more than {budget.memory_bytes // MB} MB of memory."),
+        "threads": ("memory_limit", f"The program started more than {MAX_THREADS} threads."),
+        "disk": (
+            "output_limit",
+            f"The program wrote more than {budget.output_bytes // MB} MB, or over {MAX_FILES} files.",
+        ),
+    }
+    return summaries[outcome.exceeded]
+
+
+def _signalled(number: int, stderr: str) -> Mistake:
+    if thrown := re.search(r"throwing an instance of '(.*)'(?:\s+what\(\): +(.*))?", stderr):
+        summary = f"The program crashed: it threw {excerpt(thrown[1])} and nothing caught it."
+        return Mistake("crash", summary, f'It said: "{excerpt(thrown[2], 120)}".' if thrown[2] else "")
+    words = {int(known): text for known, text in _SIGNALS.items()}.get(
+        number, f"it was ended by signal {number}"
+    )
+    return Mistake("crash", f"The program crashed: {words}.", _last_words(stderr))
+
+
+def _raised(stderr: str, sources: Sources) -> Mistake:
+    frames = re.findall(r'File ".*/src/(.*)", line (\d{1,9})\b', stderr)
+    place = next(
+        (sources.place(file, int(line)) for file, line in frames[::-1] if file in sources.files), None
+    )
+    error = stderr.strip().rpartition("\n")[2]
+    if error.startswith("RecursionError"):
+        return replace(ENDLESS_RECURSION, place=place)
+    name = excerpt(error.partition(":")[0])
+    return Mistake("crash", f"The program crashed with {name}.", excerpt(error, 120), place=place)
+
+
+def _silent(execution: Execution, console: str) -> Mistake:
+    advice = "Write your answer to the file named by the second argument (argv[2])."
+    if execution.other_files:
+        summary = (
+            f'The program wrote a file "{excerpt(execution.other_files[0], 40)}" instead of the output file.'
+        )
+        return Mistake("no_output", summary, advice=advice)
+    return Mistake("no_output", "The program left the output file empty.", _last_words(console), advice)
+
+
+def _last_words(console: str) -> str:
+    last = console.strip().rpartition("\n")[2]
+    return f'Its last words: "{excerpt(last, 120)}".' if last else ""

@@ -1,0 +1,166 @@
+"""Reads an instrumented run's report: AddressSanitizer's errors, and the records of probe.cpp."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from grader.results import Finding, FindingKind, Place, Value
+from grader.run.runner import Execution
+from grader.sources import Sources
+from grader.text import count
+
+Stack = tuple[int, ...]
+
+_ERROR = re.compile(
+    r"^==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)(.*?)(?=^==\d+==|\Z)", re.M | re.S
+)
+_STACK = re.compile(r"(?:^ +#\d+ .*\n)+", re.MULTILINE)
+_LEAK = re.compile(r"^leak (\d{1,18}) (\d{1,18})((?: 0x[0-9a-f]{1,16})+)$", re.MULTILINE)
+_BOUNDS = re.compile(r"^(.+?):(\d{1,9}):\d+: runtime error: index .*out of bounds", re.MULTILINE)
+# Strings and streams allocate for themselves, even where their code is compiled into the program.
+_LIBRARY_OWNED = re.compile(r"^/.*/(basic_string|string|\w*stream|locale\w*|regex\w*)(\.\w+)?:")
+_SHARED_LIBRARIES = 1 << 36  # a program linked with -no-pie lies far below
+_NULL_PAGE = 4096
+_MAX_STACKS = 300
+
+_OUTSIDE = "Out of bounds: {access} outside "
+_KINDS: dict[str, tuple[FindingKind, str]] = {
+    "heap-buffer-overflow": ("out_of_bounds", _OUTSIDE + "a dynamic array{where}."),
+    "stack-buffer-overflow": ("out_of_bounds", _OUTSIDE + "a local array{where}."),
+    "stack-buffer-underflow": ("out_of_bounds", _OUTSIDE + "a local array{where}."),
+    "dynamic-stack-buffer-overflow": ("out_of_bounds", _OUTSIDE + "a local array{where}."),
+    "global-buffer-overflow": ("out_of_bounds", _OUTSIDE + "a global array{where}."),
+    "unknown-crash": ("out_of_bounds", _OUTSIDE + "its array{where}."),
+    "wild": ("out_of_bounds", _OUTSIDE + "all memory that the program owns{where}."),
+    "heap-use-after-free": (
+        "bad_delete",
+        "Deleted too early: {access} uses memory{where} that was deleted{then}.",
+    ),
+    "double-free": ("bad_delete", "Deleted twice: the block deleted{where} was already deleted{then}."),
+    "free": ("bad_delete", "Bad delete: the pointer deleted{where} did not come from `new`."),
+    "alloc-dealloc-mismatch": (
+        "bad_delete",
+        "Mismatched delete{where}: `new[]` needs `delete[]`, `new` needs `delete`, and `malloc` needs `free`.",
+    ),
+}
+_FATAL = {"SEGV", "BUS", "FPE", "ABRT", "ILL", "TRAP", "stack-overflow"}
+
+
+class Error(Value, frozen=True):
+    name: str
+    access: str
+    stacks: tuple[Stack, ...]  # where it happened; then where the block was freed or made
+
+
+class Report(Value, frozen=True):
+    """`ending` is None if the probe never signed off."""
+
+    started: bool
+    ending: Literal["ended", "died"] | None
+    errors: tuple[Error, ...]
+    bad_indexes: tuple[tuple[str, int], ...]
+    leaks: tuple[tuple[int, int, Stack], ...]
+
+    @property
+    def undisturbed(self) -> bool:
+        """Nothing happened that an ordinary build might live through differently."""
+        return self.ending == "ended" and not self.errors and not self.bad_indexes
+
+    @property
+    def fatal(self) -> Error | None:
+        return next((error for error in self.errors if error.name in _FATAL or error.name == "wild"), None)
+
+
+def read_report(execution: Execution) -> Report:
+    text = execution.outcome.report.decode(errors="replace")
+    ending = re.search(rf"^(ended|died) {execution.token}$", text, re.MULTILINE)
+    errors = dict.fromkeys(_error(name, body) for name, body in _ERROR.findall(text))
+    return Report(
+        started=text.startswith("started\n"),
+        ending=ending and ("ended" if ending[1] == "ended" else "died"),
+        errors=tuple(errors)[:_MAX_STACKS],
+        bad_indexes=tuple((posixpath.normpath(file), int(line)) for file, line in _BOUNDS.findall(text)),
+        leaks=tuple(
+            (int(n), int(size), _stack(stack)) for n, size, stack in _LEAK.findall(text)[:_MAX_STACKS]
+        ),
+    )
+
+
+def _error(name: str, body: str) -> Error:
+    address = re.match(r" on unknown address 0x([0-9a-f]+)", body)
+    if name == "SEGV" and (not address or int(address[1], 16) >= _NULL_PAGE):
+        name = "wild"
+    stacks = (" ".join(re.findall(r"#\d+ (0x[0-9a-f]+)", block)[:64]) for block in _STACK.findall(body))
+    return Error(name, "a write" if "WRITE" in body else "a read", tuple(map(_stack, stacks))[:2])
+
+
+def _stack(addresses: str) -> Stack:
+    return tuple(int(address, 16) for address in addresses.split())
+
+
+class Locator:
+    """Turns addresses into the student's lines, asking about each address once."""
+
+    def __init__(self, sources: Sources, lines_of: Callable[[list[int]], list[str]]) -> None:
+        self._sources, self._lines_of = sources, lines_of
+        self._known: dict[int, str] = {}
+
+    def learn(self, reports: Iterable[Report]) -> None:
+        stacks = [
+            stack
+            for r in reports
+            for stack in (*(s for e in r.errors for s in e.stacks), *(x[2] for x in r.leaks))
+        ]
+        wanted = sorted({a for stack in stacks for a in stack if a < _SHARED_LIBRARIES} - set(self._known))[
+            :20_000
+        ]
+        if wanted:
+            self._known.update(zip(wanted, self._lines_of(wanted), strict=True))
+
+    def place(self, stack: Stack) -> Place | None:
+        for address in stack:
+            match = re.match(r"(.*?):(\d+)", self._known.get(address, ""))
+            if match and (file := posixpath.normpath(match[1])) in self._sources.files:
+                return self._sources.place(file, int(match[2]))
+        return None
+
+    def errors(self, report: Report) -> list[Finding]:
+        findings = []
+        for error in report.errors:
+            if error.name in _KINDS:
+                kind, template = _KINDS[error.name]
+                place, earlier, *_ = (*map(self.place, error.stacks), None, None)
+                message = template.format(access=error.access, where=_at(place), then=_at(earlier))
+                findings.append(_finding(kind, message, place))
+        for file, line in report.bad_indexes:
+            if file in self._sources.files:
+                place = self._sources.place(file, line)
+                message = f"Out of bounds: an index{_at(place)} is outside its fixed-size array."
+                findings.append(_finding("out_of_bounds", message, place))
+        return findings
+
+    def leaks(self, report: Report) -> list[Finding]:
+        blocks, sizes = Counter[Place](), Counter[Place]()
+        for number, size, stack in report.leaks:
+            place = self.place(stack)
+            if place and not any(_LIBRARY_OWNED.match(self._known.get(address, "")) for address in stack[:5]):
+                blocks[place] += number
+                sizes[place] += size
+        findings = []
+        for place in sorted(blocks, key=lambda place: (place.file, place.line)):
+            made = "from `new`" if re.search(r"\bnew\b", place.source) else "allocated"
+            amount = f"{count(sizes[place], 'byte')} in {count(blocks[place], 'block')}"
+            findings.append(
+                _finding("leak", f"Memory leak: {amount} {made}{_at(place)}, never deleted.", place)
+            )
+        return findings
+
+
+def _at(place: Place | None) -> str:
+    return f" at {place.file}:{place.line}" if place else ""
+
+
+def _finding(kind: FindingKind, message: str, place: Place | None) -> Finding:
+    return Finding(kind, message, place.file, place.line, place.source) if place else Finding(kind, message)
