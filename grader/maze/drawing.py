@@ -1,0 +1,92 @@
+"""A program's output as sections, layers and rows, however loosely it keeps to the format."""
+
+import re
+from collections import Counter
+
+from grader.maze.model import Maze, Shape
+from grader.results import Value
+
+_MARK_LETTERS = frozenset("XLRUDOIExlrudoie")
+_LAYER_HEADING = re.compile(r"\D{0,24}\d{1,9}(\D{1,6}\d{1,9})?\D{0,8}|(?i:\W*(layer|level|floor)\b.{0,12})")
+_WIDE_MARK = "\ufffd"
+
+
+class Layer(Value, frozen=True):
+    heading: str
+    rows: list[str]
+
+
+class Section(Value, frozen=True):
+    """The lines of text that come before a maze, and the maze, one character to a cell."""
+
+    text: list[str]
+    layers: list[Layer]
+
+    @property
+    def cells(self) -> str:
+        return "".join(row for layer in self.layers for row in layer.rows)
+
+    def as_maze(self, shape: Shape) -> Maze | None:
+        """None unless it is drawn in that shape. Line ends are free, so only the layers' sizes may tell."""
+        area = shape.height * shape.width
+        fits = all(sum(map(len, layer.rows)) % area == 0 for layer in self.layers)
+        widths = {len(row) for layer in self.layers for row in layer.rows}
+        if (
+            fits
+            and len(cells := self.cells) == shape.size
+            and all(width % shape.width == 0 or width == 1 for width in widths)
+        ):
+            return Maze(shape, cells)
+        return None
+
+
+def parse(output: str, shape: Shape) -> list[Section]:
+    """Text after the last maze is a section without layers."""
+    lines = [(line, _as_row(line)) for line in map(str.strip, output.split("\n")) if line]
+    widths = Counter(len(row) for _, row in lines if row)
+    usual = widths.most_common(1)[0][0] if widths else 0
+    sections: list[Section] = []
+    text: list[str] = []
+    drawn = 0
+    for line, row in lines:
+        # An echo of the sizes, or a stray mark, is text to a reader.
+        if row is None or (
+            len(row) != usual and (len(row) == 1 or line.split() == list(map(str, shape.sides)))
+        ):
+            text.append(line)
+            continue
+        heading = text.pop() if text and _LAYER_HEADING.fullmatch(text[-1]) else ""
+        restarts = bool(
+            heading
+            and sections
+            and len(sections[-1].layers) > 1
+            and heading == sections[-1].layers[0].heading
+        )
+        if (
+            text
+            or not sections
+            or (drawn == shape.size and (heading or not sections[-1].layers[-1].heading))
+            or (restarts and drawn > shape.size)
+        ):
+            sections.append(Section(text, []))
+            text, drawn = [], 0
+        if heading or not sections[-1].layers:
+            sections[-1].layers.append(Layer(heading, []))
+        sections[-1].layers[-1].rows.append(row)
+        drawn += len(row)
+    return [*sections, Section(text, [])] if text else sections
+
+
+def _as_row(line: str) -> str | None:
+    tokens = line.split()
+    row = "".join(tokens)
+    if len(row) == len(tokens):
+        return row
+    if len(tokens) > 1:
+        if all(len(token) == 1 or token.lstrip("-").isdigit() for token in tokens) and "Layer" not in row:
+            return "".join(token if len(token) == 1 else _WIDE_MARK for token in tokens)
+    wordy = any(
+        not _MARK_LETTERS.issuperset(word) and not word.isupper() for word in re.findall("[A-Za-z]{3,}", line)
+    )
+    shouted = re.search("LAYER|SOL[UV]|MAZE|EXIST|PATH|LEVEL", line)
+    return None if wordy or shouted or re.fullmatch(r"[-=~\s]{3,}", line) or ":" in line else row

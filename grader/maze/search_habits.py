@@ -1,0 +1,89 @@
+"""Claims about the search itself: its direction order and its marks on dead ends.
+
+One maze cannot always tell the two apart, but a program has the same order in every row. So an order is
+named only if it explains all the rows at once, the passed ones included.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from grader.maze import catalogue as known
+from grader.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, solve
+from grader.maze.orders import ALL_ORDERS, moves_along, nearest, orders_behind
+from grader.maze.reading import Reading
+from grader.results import Mistake
+from grader.text import printable
+
+
+def add_search_mistakes(readings: Sequence[Reading]) -> None:
+    walked = [(r, r.drawn, r.path) for r in readings if r.drawn and r.path]
+    # A search that fails outright elsewhere may only look like one with another order.
+    broken = (known.ILLEGAL_PATH.summary, known.GIVES_UP.summary)
+    trusted = not any(mistake.summary in broken for r in readings for mistake in r.mistakes)
+    by_path = by_marks = ALL_ORDERS
+    for reading, drawn, path in walked:
+        paths, marks = orders_behind(reading.maze, path, drawn.cells)
+        by_path, by_marks = by_path & paths, by_marks & marks
+    any_marks = any(_off_path(r.maze, drawn, path) for r, drawn, path in walked)
+    orders = by_marks if by_marks and (any_marks or ORDER not in by_path) else by_path
+    order = nearest(orders) if orders and trusted else ORDER
+    for reading, drawn, path in walked:
+        model = reading.right if order == ORDER else solve(reading.maze, order)
+        if follow(model) != path:
+            summary = "Your path is legal, but it is not the one that the lab's search finds."
+            reading.mistakes.append(Mistake("unknown", summary, _departure(reading, path, reading.right)))
+            continue
+        marking = _marking_mistake(drawn, model, path) if trusted else None
+        if model != reading.right:
+            gives = (
+                "Your output is exactly what"
+                if model == drawn and not reading.mistakes
+                else "Your path is what"
+            )
+            others = f" (as do {len(orders) - 1} other orders)" if len(orders) > 1 else ""
+            advice = f"{gives} the order {' '.join(order)} gives{others}. The lab asks for {' '.join(ORDER)}."
+            reading.mistakes.insert(0, known.WRONG_ORDER.seen(_departure(reading, path, model), advice))
+        if marking:
+            reading.mistakes.append(marking)
+
+
+def _off_path(maze: Maze, drawn: Maze, path: list[int]) -> bool:
+    changed = sum(a != b for a, b in zip(maze.cells, drawn.cells, strict=True))
+    return changed > sum(drawn.cells[cell] != OPEN for cell in path)
+
+
+def _departure(reading: Reading, path: list[int], model: Maze) -> str:
+    """The first step on which the student's search and the lab's part ways."""
+    maze, right = reading.maze, reading.right
+    right_path = follow(right)
+    moves = zip(path, moves_along(maze, path), moves_along(maze, right_path), strict=False)
+    for cell, taken, wanted in moves:
+        place, went = maze.shape.describe(cell), MOVE_NAMES[taken]
+        if taken != wanted:
+            if ORDER.index(wanted) < ORDER.index(taken):
+                return f"At {place} you went {went}; {MOVE_NAMES[wanted]} was open and comes first."
+            return f"At {place} you went {went}; the lab's search goes {MOVE_NAMES[wanted]}."
+        for move, side in maze.shape.neighbours(cell):
+            if {model.cells[side], right.cells[side]} == {OPEN, DEAD_END}:
+                early, name = ORDER.index(move) < ORDER.index(taken), MOVE_NAMES[move]
+                if early and right.cells[side] == DEAD_END:
+                    return f"At {place} you went {went}; {name} was open and comes first."
+                if not early and model.cells[side] == DEAD_END:
+                    return f"At {place} you tried {name} before {went}."
+    return ""
+
+
+def _marking_mistake(drawn: Maze, model: Maze, path: list[int]) -> Mistake | None:
+    on_path = set(path)
+    pairs = enumerate(zip(model.cells, drawn.cells, strict=True))
+    wrong = [cell for cell, (wanted, found) in pairs if wanted != found and cell not in on_path]
+    if not wrong:
+        return None
+    (wanted, found), _ = Counter((model.cells[cell], drawn.cells[cell]) for cell in wrong).most_common(1)[0]
+    cell = next(cell for cell in wrong if (model.cells[cell], drawn.cells[cell]) == (wanted, found))
+    place, shown = model.shape.describe(cell), printable(found)
+    if (wanted, found) == (DEAD_END, OPEN):
+        return known.UNMARKED_DEAD_ENDS.seen(f"The dead end at {place} is printed as _.")
+    what = {DEAD_END: "dead end", OPEN: "unvisited cell", WALL: "wall"}[wanted]
+    stale = " It keeps the last direction that was tried." if wanted == DEAD_END and found in ORDER else ""
+    return known.MISMARKED_DEAD_ENDS.seen(f"The {what} at {place} is printed as {shown}.{stale}")

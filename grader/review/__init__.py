@@ -1,0 +1,1 @@
+"""Facts about the source, taken from the text that the compiler saw."""

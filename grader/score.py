@@ -1,0 +1,89 @@
+"""The only arithmetic on points: an assessment and a person's adjustments, priced by the lab."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import asdict, replace
+
+from grader.config import DEDUCTION, TOTAL, Config
+from grader.lab import Lab
+from grader.results import Assessment, Deduction, Points, ReviewRow, Row, Student, Submission, Value
+
+
+class Adjustment(Value, frozen=True):
+    """A person's word on one row, the deduction or the total. It may be a comment alone."""
+
+    points: float | None
+    comment: str = ""
+
+
+def maxima(config: Config) -> dict[str, Points]:
+    """The most that each row can earn, the deduction can take, and the total can be."""
+    earned = {row.id: row.points for row in config.rows} | config.review
+    worth = earned | {DEDUCTION: abs(config.deduction.points), TOTAL: sum(earned.values())}
+    return {name: _tidy(points) for name, points in worth.items()}
+
+
+def score(
+    student: Student, found: Assessment, lab: Lab, adjustments: Mapping[str, Adjustment] | None = None
+) -> Submission:
+    most, adjustments = maxima(lab.config), adjustments or {}
+    given = {name: _tidy(item.points) for name, item in adjustments.items() if item.points is not None}
+
+    def priced(name: str, earned: bool) -> dict[str, object]:
+        return {
+            "points": given.get(name, most[name] if earned else 0),
+            "max_points": most[name],
+            "adjusted": name in given,
+        }
+
+    ran, reviewed = {row.id: row for row in found.tests}, {row.id: row for row in found.review}
+    rows = [
+        ran.get(row.id) or Row(row.id, case.title, "not_run")
+        for row, case in zip(lab.config.rows, lab.cases, strict=True)
+    ]
+    tests = tuple(replace(row, **priced(row.id, row.verdict == "pass")) for row in rows)
+    marks = [reviewed.get(name) or ReviewRow(name, "not_checked", "") for name in lab.config.review]
+    review = tuple(replace(row, **priced(row.id, row.state == "earned")) for row in marks)
+    taken = abs(given.get(DEDUCTION, most[DEDUCTION] if found.findings else 0))
+    deductions = (Deduction(-taken, found.findings, DEDUCTION in given),) if found.findings or taken else ()
+    total = max(0, sum(row.points for row in tests) - taken) + sum(row.points for row in review)
+    return Submission(
+        **asdict(student),
+        **asdict(replace(found, tests=tests, review=review)),
+        score=given.get(TOTAL, None if found.status == "grader_error" else _tidy(total)),
+        max_score=most[TOTAL],
+        deductions=deductions,
+        needs_person=tuple(
+            reason for name, reason in open_questions(found) if name not in given and TOTAL not in given
+        ),
+        comments=tuple(
+            item.comment if name == TOTAL else f"{name}: {item.comment}"
+            for name, item in adjustments.items()
+            if item.comment
+        ),
+        adjusted=bool(given),
+    )
+
+
+def open_questions(found: Assessment) -> list[tuple[str, str]]:
+    """What keeps a score from being final, and the adjustment that settles each."""
+    if found.status in ("unreadable", "grader_error"):
+        return [(TOTAL, found.problem)]
+    doubts = [(DEDUCTION if found.status == "graded" else TOTAL, concern) for concern in found.concerns]
+    return doubts + [
+        (row.id, f"{row.id}: {row.message}") for row in found.review if row.state == "needs_person"
+    ]
+
+
+def lost_points(submission: Submission) -> bool:
+    """Rows that wait for a person are not lost."""
+    waiting = sum(
+        row.max_points for row in submission.review if row.state == "needs_person" and not row.adjusted
+    )
+    return _tidy((submission.score or 0) + waiting) < submission.max_score or submission.status != "graded"
+
+
+def _tidy(points: float) -> Points:
+    """Whole points are written without a fraction, and sums without floating-point dust."""
+    points = round(points, 6)
+    return int(points) if points == int(points) else points
