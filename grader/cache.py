@@ -25,7 +25,11 @@ PACKAGE = Path(__file__).resolve().parent
 
 def key_of(*parts: object) -> str:
     """Every key includes the grader's own code, so an upgrade never reads what an older one wrote."""
-    return hashlib.sha256(msgspec.msgpack.encode((_own_code(), parts))).hexdigest()[:40]
+    return digest_of(_own_code(), parts)[:40]
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
 
 
 @functools.cache

@@ -64,7 +64,7 @@ class Config(_Table, frozen=True, kw_only=True):
     comparison: Literal["course", "lines", "exact"] | None = None
     rows: Annotated[tuple[RowConfig, ...], Meta(min_length=1, max_length=200)]
     deduction: DeductionConfig = DeductionConfig()
-    review: dict[Name, Worth] = {}  # noqa: RUF012 - msgspec copies it
+    review: dict[Name, Worth] = {}
     limits: Limits = Limits()
     compiler: CompilerConfig = CompilerConfig()
 

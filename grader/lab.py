@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.cache import PACKAGE, key_of
+from grader.cache import PACKAGE, digest_of
 from grader.config import Config, RowConfig, read_config
 from grader.errors import InputError
 from grader.files import MB, read_text
@@ -41,6 +41,14 @@ def find_lab(choice: Path | None) -> Path:
     return folder.resolve()
 
 
+def lab_files(folder: Path) -> list[Path]:
+    """All that grading needs, which leaves out a reference program."""
+    inside = (
+        path for part in ("fixtures", "expected", "provided") for path in sorted(folder.glob(f"{part}/[!.]*"))
+    )
+    return [folder / "lab.toml", *filter(Path.is_file, inside)]
+
+
 def open_lab(folder: Path) -> Lab:
     """The lab without its cases, for making its expected files."""
     config = read_config(folder / "lab.toml")
@@ -68,7 +76,7 @@ def load_lab(folder: Path) -> Lab:
         config.deduction.kinds,
     )
     return replace(
-        lab, cases=cases, digest=key_of(rubric, config.limits, config.compiler, cases, lab.provided)
+        lab, cases=cases, digest=digest_of(rubric, config.limits, config.compiler, cases, lab.provided)
     )
 
 

@@ -1,8 +1,11 @@
 """How to go about grading. None of it can change a row's points, except by leaving the row out."""
 
+import os
+import tempfile
 from pathlib import Path
 
-from grader.cache import Cache
+from grader.cache import PACKAGE, Cache, user_cache
+from grader.lab import Lab
 from grader.results import Value
 
 
@@ -15,3 +18,13 @@ class Options(Value, frozen=True, kw_only=True):
     fail_fast: bool = False
     self_check: bool = False  # one's own code on one's own machine: run the checks that can be run
     explore: bool = False  # look for the smallest failing input, or try odd ones
+
+
+def default_options(lab: Lab) -> Options:
+    cache = user_cache()
+    hidden = (PACKAGE, lab.folder, cache.folder, Path.home().resolve(), Path(tempfile.gettempdir()).resolve())
+    return Options(cache=cache, hidden=hidden, shortcuts=os.environ.get("GRADER_SHORTCUTS") != "off")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

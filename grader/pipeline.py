@@ -16,28 +16,37 @@ from grader.lab import Lab
 from grader.options import Options
 from grader.results import Assessment
 from grader.sources import Sources
+from grader.text import printable
 
 
 def assess(upload: Upload, lab: Lab, options: Options) -> Assessment:
     """Whatever goes wrong ends up in the assessment, so one submission never stops a class."""
+    sources = None
     try:
         sources = read_sources(upload, lab.config.languages, lab.provided)
         found = _remembered(sources, lab, options)
     except UnreadableError as error:
-        return Assessment(status="unreadable", problem=str(error))
-    except GraderError as error:
-        return Assessment(status="grader_error", problem=str(error))
-    except OSError as error:
-        return Assessment(
-            status="grader_error", problem=f"{error}. Check the free disk space, and grade again."
-        )
+        found = Assessment(status="unreadable", problem=str(error))
     except Exception as error:
-        problem = f"The grader has a bug ({error!r:.200}). Please report it, with this submission."
-        return Assessment(status="grader_error", problem=problem)
-    notes, concerns = sources.notes + found.notes, sources.concerns + found.concerns
+        found = Assessment(status="grader_error", problem=_cause_and_cure(error))
+    if sources is None:
+        return found
     return replace(
-        found, language=sources.language, notes=notes, concerns=concerns, fingerprint=sources.digest()[:16]
+        found,
+        language=sources.language,
+        notes=sources.notes + found.notes,
+        concerns=sources.concerns,
+        fingerprint=sources.digest()[:16],
+        lab_fingerprint=lab.digest[:16],
     )
+
+
+def _cause_and_cure(error: Exception) -> str:
+    if isinstance(error, GraderError):
+        return printable(str(error))
+    if isinstance(error, OSError):
+        return printable(f"{error}. Check the free disk space, and grade again.")
+    return f"The grader has a bug ({error!a:.200}). Please report it, with this submission."
 
 
 def _remembered(sources: Sources, lab: Lab, options: Options) -> Assessment:
@@ -81,6 +90,6 @@ def _assess(sources: Sources, lab: Lab, options: Options) -> Assessment:
         review=facts.rows,
         advice=(*tips, *facts.advice),
         notes=tuple(examined.notes),
-        concerns=(*examined.concerns, *facts.concerns),
+        suspicions=(*examined.concerns, *facts.concerns),
         smallest=smallest,
     )

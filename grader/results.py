@@ -140,9 +140,12 @@ class Assessment(Value, frozen=True, kw_only=True):
     review: tuple[ReviewRow, ...] = ()
     advice: tuple[Advice, ...] = ()
     notes: tuple[str, ...] = ()
-    concerns: tuple[str, ...] = ()
+    concerns: tuple[str, ...] = ()  # doubts about which files are the program
+    suspicions: tuple[str, ...] = ()  # doubts about the deduction
     smallest: Example | None = None
-    fingerprint: str = ""
+    fingerprint: str = ""  # of the sources
+    lab_fingerprint: str = ""
+    outdated: str = ""  # why this is an earlier run's assessment
 
 
 class Student(Value, frozen=True):
@@ -161,6 +164,13 @@ class Deduction(Value, frozen=True):
     adjusted: bool = False
 
 
+class Question(Value, frozen=True):
+    """What keeps a score from being final, and the row of the adjustments that settles it."""
+
+    row: str
+    reason: str
+
+
 class Submission(Assessment, frozen=True, kw_only=True):
     """A scored assessment. While `needs_person` lists a reason, the score is not final."""
 
@@ -171,8 +181,9 @@ class Submission(Assessment, frozen=True, kw_only=True):
     late: bool = False
     score: Points | None
     max_score: Points
+    max_deduction: Points = 0
     deductions: tuple[Deduction, ...] = ()
-    needs_person: tuple[str, ...] = ()
+    needs_person: tuple[Question, ...] = ()
     comments: tuple[str, ...] = ()
     adjusted: bool = False
 
@@ -182,6 +193,7 @@ class Results(Value, frozen=True, kw_only=True):
     lab: str = ""
     submissions: tuple[Submission, ...]
     skipped: tuple[str, ...] = ()
+    adjustments: str = ""  # a digest of the marks that were applied
 
 
 class _Header(Value, frozen=True):

@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from grader.config import DEDUCTION, TOTAL, Config
 from grader.lab import Lab
-from grader.results import Assessment, Deduction, Points, ReviewRow, Row, Student, Submission, Value
+from grader.results import Assessment, Deduction, Points, Question, ReviewRow, Row, Student, Submission, Value
 
 
 class Adjustment(Value, frozen=True):
@@ -52,9 +52,10 @@ def score(
         **asdict(replace(found, tests=tests, review=review)),
         score=given.get(TOTAL, None if found.status == "grader_error" else _tidy(total)),
         max_score=most[TOTAL],
+        max_deduction=most[DEDUCTION],
         deductions=deductions,
         needs_person=tuple(
-            reason for name, reason in open_questions(found) if name not in given and TOTAL not in given
+            Question(*asked) for asked in _questions(found) if not {asked[0], TOTAL} & given.keys()
         ),
         comments=tuple(
             item.comment if name == TOTAL else f"{name}: {item.comment}"
@@ -65,14 +66,14 @@ def score(
     )
 
 
-def open_questions(found: Assessment) -> list[tuple[str, str]]:
-    """What keeps a score from being final, and the adjustment that settles each."""
+def _questions(found: Assessment) -> list[tuple[str, str]]:
+    if found.outdated:
+        return [(TOTAL, found.outdated)]
     if found.status in ("unreadable", "grader_error"):
         return [(TOTAL, found.problem)]
-    doubts = [(DEDUCTION if found.status == "graded" else TOTAL, concern) for concern in found.concerns]
-    return doubts + [
-        (row.id, f"{row.id}: {row.message}") for row in found.review if row.state == "needs_person"
-    ]
+    doubts = [(TOTAL, concern) for concern in found.concerns]
+    doubts += [(DEDUCTION, suspicion) for suspicion in found.suspicions]
+    return doubts + [(row.id, row.message) for row in found.review if row.state == "needs_person"]
 
 
 def lost_points(submission: Submission) -> bool:

@@ -5,27 +5,11 @@ from pathlib import Path
 from random import Random
 
 from grader.maze.formats import write_input
-from grader.maze.generate import carve, pick, scatter, sever
-from grader.maze.model import DEAD_END, OPEN, ORDER, WALL, Maze, Shape, follow, solve
+from grader.maze.generate import carve, climb, flip, scatter, sever
+from grader.maze.model import DEAD_END, OPEN, ORDER, Maze, Shape, follow, solve
 from grader.maze.orders import orders_behind
 
 LARGE = Shape(10, 20, 10)
-
-
-def flip(maze: Maze, rng: Random) -> Maze:
-    cell = pick(rng, range(1, maze.shape.size - 1))
-    other = OPEN if maze.cells[cell] == WALL else WALL
-    return Maze(maze.shape, maze.cells[:cell] + other + maze.cells[cell + 1 :])
-
-
-def climb(maze: Maze, rng: Random, flaws: Callable[[Maze], int]) -> Maze:
-    """Flip cells, keeping each flip that does no harm, until no flaw is left."""
-    left = flaws(maze)
-    while left:
-        candidate = flip(flip(maze, rng), rng)
-        if (candidate_flaws := flaws(candidate)) <= left:
-            maze, left = candidate, candidate_flaws
-    return maze
 
 
 def tolerated_orders(maze: Maze) -> int:

@@ -43,7 +43,7 @@ class Compiler:
         self.sources, self.products = space.folder("src"), space.folder("out")
 
     def call(self, *arguments: str, cached: tuple[Path, ...] = (), shared: bool = False) -> str:
-        """Returns the warnings. What is made to be `shared` between students is made without their sources."""
+        """Returns the warnings. What is `shared` between students is made without their sources."""
         outcome = self._execute(
             (self.tool.command, *arguments), self.products if shared else self.sources, cached
         )

@@ -28,7 +28,7 @@ _HEADER_OF = {
     for name in names.split()
 }
 _UNKNOWN_NAME = re.compile(
-    r"'(\w+)' (?:was not declared|is not a member of 'std'|does not name a type|in namespace 'std'|has not been)"
+    r"'(\w+)' (?:was not declared|is not a member of 'std'|does not name a|in namespace 'std'|has not been)"
     r"|(?:undeclared identifier|unknown type name|no (?:type|member|template) named) '(\w+)'"
     r"|'(?:\w+::)*(?:basic_)?(\w*stream)\b[^']*'(?: \{aka[^}]*\})? (?:has|is)(?: initializer but)? incomplete"
     r"|(?:incomplete type|undefined template) '(?:\w+::)*(?:basic_)?(\w*stream)\b"

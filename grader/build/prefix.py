@@ -34,7 +34,7 @@ class Vocabulary(Value, frozen=True):
     lacking: dict[str, frozenset[str]]
 
 
-class _Stop(Exception):  # noqa: N818
+class _Stop(Exception):
     pass
 
 

@@ -62,9 +62,7 @@ def _read(trial: Trial) -> Reading:
         not trial.passed
         and not reading.complete
         and squeeze(trial.case.expected) in squeeze(run.output + run.stdout)
-    ):
-        reading.mistakes[:] = [WROTE_TO_STDOUT]
-    elif (
+    ) or (
         not trial.passed
         and not reading.complete
         and _ending(trial) in squeeze(run.stdout)

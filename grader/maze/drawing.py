@@ -82,9 +82,8 @@ def _as_row(line: str) -> str | None:
     row = "".join(tokens)
     if len(row) == len(tokens):
         return row
-    if len(tokens) > 1:
-        if all(len(token) == 1 or token.lstrip("-").isdigit() for token in tokens) and "Layer" not in row:
-            return "".join(token if len(token) == 1 else _WIDE_MARK for token in tokens)
+    if len(tokens) > 1 and all(len(token) == 1 or token.lstrip("-").isdigit() for token in tokens):
+        return "".join(token if len(token) == 1 else _WIDE_MARK for token in tokens)
     wordy = any(
         not _MARK_LETTERS.issuperset(word) and not word.isupper() for word in re.findall("[A-Za-z]{3,}", line)
     )

@@ -1,6 +1,6 @@
 """Seeded mazes. Only `random()` is used, the one method whose sequence Python keeps across versions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeVar
 
@@ -103,4 +103,20 @@ def unseen(searched: Maze, seed: str, *, solvable: bool) -> Maze:
         answer = solve(maze)
         if DEAD_END in answer.cells and follow(answer) != fixed_path:
             break
+    return maze
+
+
+def flip(maze: Maze, rng: Random) -> Maze:
+    cell = pick(rng, range(1, maze.shape.size - 1))
+    other = OPEN if maze.cells[cell] == WALL else WALL
+    return Maze(maze.shape, maze.cells[:cell] + other + maze.cells[cell + 1 :])
+
+
+def climb(maze: Maze, rng: Random, flaws: Callable[[Maze], int]) -> Maze:
+    """Flip cells, keeping each flip that does no harm, until no flaw is left."""
+    left = flaws(maze)
+    while left:
+        candidate = flip(flip(maze, rng), rng)
+        if (candidate_flaws := flaws(candidate)) <= left:
+            maze, left = candidate, candidate_flaws
     return maze

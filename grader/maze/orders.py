@@ -8,7 +8,7 @@ explored in full exactly when a move into it comes before the move taken.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from grader.maze.model import OPEN, ORDER, Fenced, Maze
 
@@ -56,7 +56,7 @@ def orders_behind(maze: Maze, path: list[int], visited: str) -> tuple[frozenset[
 def moves_along(maze: Maze, path: list[int]) -> str:
     # In a maze one cell wide, two moves share a step; the later of them is the real one.
     move_of = {step: move for move, step in maze.shape.steps().items()}
-    return "".join(move_of[there - here] for here, there in zip(path, path[1:], strict=False))
+    return "".join(move_of[there - here] for here, there in pairwise(path))
 
 
 def nearest(orders: Iterable[str]) -> str:

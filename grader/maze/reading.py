@@ -68,7 +68,7 @@ class Reading:
         elif self.drawn and has_path and not denies and self._ends_a_path(self.drawn):
             self.mistakes.append(known.ILLEGAL_PATH.seen(where_it_breaks(self.maze, self.drawn)))
         elif not self.right.solved and (
-            second or not closing or not denies and _is(SOLUTION_HEADING, closing)
+            second or not closing or (not denies and _is(SOLUTION_HEADING, closing))
         ):
             self.mistakes.append(known.MISSES_UNSOLVABLE.seen())
 

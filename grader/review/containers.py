@@ -12,8 +12,8 @@ from grader.results import Finding
 from grader.review.syntax import CLASSES, NAMES, Code, declared_name, enclosing, last_name, text
 
 CONTAINERS = frozenset(
-    "array to_array vector deque list forward_list stack queue priority_queue set multiset map multimap "
-    "unordered_set unordered_multiset unordered_map unordered_multimap".split()
+    {"array", "to_array", "vector", "deque", "list", "forward_list", "stack", "queue", "priority_queue"}
+    | {order + multi + kind for order in ("", "unordered_") for multi in ("", "multi") for kind in ("set", "map")}
 )
 _DECLARATIONS = ("declaration", "field_declaration", "parameter_declaration", "function_definition")
 _ALIASES = ("type_definition", "alias_declaration")

@@ -73,7 +73,7 @@ class Outline:
 
     @cached_property
     def reachable(self) -> list[Function]:
-        """Errs on the side of reachable: a mention counts as a call. Only `operator<<` is looked at closely."""
+        """A mention counts as a call. Of the operators, only `<<` needs evidence that it is used."""
         found = [
             f
             for f in self.functions

@@ -33,7 +33,7 @@ _SLOWER, _LARGER, _DEEPER = 30, 4, 12  # what instrumentation may cost in time, 
 _BROKE_OFF = "The program left in a way that stops the memory checker from reporting."
 
 
-class _Disturbed(Exception):  # noqa: N818
+class _Disturbed(Exception):
     pass
 
 

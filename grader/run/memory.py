@@ -42,7 +42,7 @@ _KINDS: dict[str, tuple[FindingKind, str]] = {
     "free": ("bad_delete", "Bad delete: the pointer deleted{where} did not come from `new`."),
     "alloc-dealloc-mismatch": (
         "bad_delete",
-        "Mismatched delete{where}: `new[]` needs `delete[]`, `new` needs `delete`, and `malloc` needs `free`.",
+        "Mismatched delete{where}: `new[]` needs `delete[]`, `new` needs `delete`, `malloc` needs `free`.",
     ),
 }
 _FATAL = {"SEGV", "BUS", "FPE", "ABRT", "ILL", "TRAP", "stack-overflow"}

@@ -32,6 +32,12 @@ int main(int, char** argv) {
     return 0;
 }
 """
+_TRIVIAL = """#include <string>
+#ifdef __clang__
+int is_clang;
+#endif
+int main() { return std::string().size(); }
+"""
 _EXPECTED = {"clean": [], "leak": [("leak", 5)], "overrun": [("out_of_bounds", 6)]}
 
 
@@ -57,8 +63,7 @@ def proven_traits(tool: Tool, config: CompilerConfig, cache: Cache) -> Traits:
 def _prove(compiler: Compiler, cache: Cache) -> Traits:
     sources = Sources("c++", {"specimen.cpp": _SPECIMEN}, ("specimen.cpp",))
     try:
-        plain = "#include <string>\nint main() { return std::string().size(); }\n#ifdef __clang__\nint is_clang;\n#endif\n"
-        trivial = Sources("c++", {"plain.cpp": plain}, ("plain.cpp",))
+        trivial = Sources("c++", {"plain.cpp": _TRIVIAL}, ("plain.cpp",))
         built = Builder(trivial, compiler, Traits(), cache, 1).build(instrumented=False, fast=False)
     except BuildError as error:
         raise GraderError(

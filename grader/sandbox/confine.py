@@ -16,21 +16,17 @@ from grader.files import MB
 from grader.sandbox import landlock, syscalls
 from grader.sandbox.job import MAX_THREADS, Job
 from grader.sandbox.landlock import checked, libc
+from grader.sandbox.signals import die_with_parent
+from grader.sandbox.support import SET_SECCOMP, has_seccomp
 
 _SYSTEM = (
     *(Path(top, part) for top in ("/usr", "/usr/local") for part in ("include", "libexec")),
     *(Path(top, part) for top in ("/", "/usr", "/usr/local") for part in ("bin", "lib", "lib64")),
     *map(Path, ("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/random", "/dev/zero")),
 )
-_SET_PARENT_DEATH_SIGNAL, _SET_SECCOMP, _NO_NEW_PRIVILEGES = 1, 22, 38
+_NO_NEW_PRIVILEGES = 38
 _FIXED_ADDRESSES = 0x40000
 _LINUX = sys.platform == "linux"
-
-
-@functools.cache
-def has_seccomp() -> bool:
-    # With no filter to read, a kernel that has seccomp answers EFAULT.
-    return _LINUX and libc.prctl(_SET_SECCOMP, 2, None, 0, 0) < 0 and ctypes.get_errno() == 14
 
 
 def uid_for(needed: tuple[Path, ...]) -> int | None:
@@ -68,11 +64,6 @@ def _hide_inherited_files() -> None:
             os.set_inheritable(fd, False)
 
 
-def die_with_parent() -> None:
-    if _LINUX:
-        libc.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
-
-
 @contextlib.contextmanager
 def confinement(job: Job, report_fd: int | None) -> Iterator[Callable[[], None]]:
     """Prepare all that can be prepared in the parent, and yield what the child must call."""
@@ -102,7 +93,7 @@ def confinement(job: Job, report_fd: int | None) -> Iterator[Callable[[], None]]
             libc.capset(ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0)), bytes(24))
             libc.personality(_FIXED_ADDRESSES)  # undefined behaviour then repeats from run to run
             checked(libc.prctl(_NO_NEW_PRIVILEGES, 1, 0, 0, 0))
-        die_with_parent()
+        die_with_parent(signal.SIGKILL)
         if os.getppid() != parent:
             os._exit(1)
         if rules:
@@ -115,7 +106,7 @@ def confinement(job: Job, report_fd: int | None) -> Iterator[Callable[[], None]]
         if bpf:
             own = ctypes.create_string_buffer(syscalls.for_this_process(bpf))
             header = struct.pack("HP", len(bpf) // 8, ctypes.addressof(own))
-            checked(libc.prctl(_SET_SECCOMP, 2, header, 0, 0))
+            checked(libc.prctl(SET_SECCOMP, 2, header, 0, 0))
 
     try:
         yield confine

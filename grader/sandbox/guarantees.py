@@ -4,10 +4,11 @@ import functools
 from pathlib import Path
 
 from grader.files import MB
-from grader.sandbox import landlock, syscalls
-from grader.sandbox.confine import has_seccomp, uid_for
+from grader.sandbox import landlock
+from grader.sandbox.confine import uid_for
 from grader.sandbox.execute import execute
 from grader.sandbox.job import Budget, Job
+from grader.sandbox.support import missing_seccomp, missing_support
 from grader.sandbox.workspace import workspace
 
 _CURE = (
@@ -18,28 +19,20 @@ _CURE = (
 @functools.cache
 def weakness() -> str | None:
     """Why the guarantees do not hold here, and what to do; None if they hold."""
-    if not landlock.version():
-        return f"This system offers no Landlock, so a program could read and change your files. {_CURE}"
+    if missing := missing_support():
+        return f"{missing} {_CURE}"
     with workspace() as space:
         secret = space.folder("private") / "secret"
         secret.write_text("secret")
         secret.chmod(0o644)
-        return _without_seccomp() or _readable(secret)
+        return _readable(secret)
 
 
 def weakness_alone(secret: Path, tools: tuple[Path, ...]) -> str | None:
     """The same for a throw-away machine with one submission, where file modes can stand in for Landlock."""
     if not landlock.version() and uid_for(tools) is None:
         return "There is no Landlock, and programs cannot be run as an unprivileged user either."
-    return _without_seccomp() or _readable(secret)
-
-
-def _without_seccomp() -> str | None:
-    if not has_seccomp():
-        return f"This system offers no seccomp filters, so a program could use the network. {_CURE}"
-    if syscalls.program(may_fork=False) is None:
-        return "libseccomp is missing. Install it: sudo apt install libseccomp2 (Fedora: libseccomp)."
-    return None
+    return missing_seccomp() or _readable(secret)
 
 
 def _readable(secret: Path) -> str | None:

@@ -27,12 +27,10 @@ _HARMLESS = """
 
 
 @functools.cache
-def program(*, may_fork: bool) -> bytes | None:
-    """The filter as BPF, or None where libseccomp is missing."""
-    try:
-        import pyseccomp
-    except (ImportError, RuntimeError, OSError):
-        return None
+def program(*, may_fork: bool) -> bytes:
+    """The filter as BPF."""
+    import pyseccomp
+
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
 
     def add(names: str, *conditions: Any, action: int = pyseccomp.ALLOW) -> None:

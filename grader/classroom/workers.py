@@ -1,0 +1,77 @@
+"""Assesses uploads in worker processes. A worker's death costs only the upload that it held."""
+
+import multiprocessing
+import signal
+import sys
+from collections.abc import Callable, Generator, Sequence
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+import msgspec
+
+from grader.results import Assessment
+from grader.sandbox.signals import die_with_parent
+
+_DIED = Assessment(
+    status="grader_error",
+    problem="The process that graded this was killed. Free some memory and grade again.",
+)
+
+
+def assess_all(
+    count: int, assess: Callable[[int], Assessment], jobs: int
+) -> Generator[tuple[int, Assessment], None, None]:
+    """Yields each index with its assessment, as they finish."""
+    waiting = iter(range(count))
+    busy: dict[Connection, tuple[BaseProcess, int]] = {}
+
+    def hand_out(worker: tuple[Connection, BaseProcess] | None) -> None:
+        index = next(waiting, None)
+        if index is not None:
+            pipe, process = worker or _start(assess)
+            busy[pipe] = process, index
+            pipe.send(index)
+        elif worker:
+            _stop([worker[1]])
+
+    try:
+        for _ in range(min(jobs, count)):
+            hand_out(None)
+        while busy:
+            ready = wait(list(busy))
+            for pipe in [pipe for pipe in busy if pipe in ready]:
+                process, index = busy[pipe]
+                try:
+                    found = msgspec.msgpack.decode(pipe.recv_bytes(), type=Assessment)
+                except (EOFError, OSError):
+                    found = _DIED
+                del busy[pipe]
+                hand_out(None if found is _DIED else (pipe, process))
+                yield index, found
+    finally:
+        _stop([process for process, _ in busy.values()])
+
+
+def _start(assess: Callable[[int], Assessment]) -> tuple[Connection, BaseProcess]:
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, assess), daemon=True)
+    process.start()
+    theirs.close()
+    return ours, process
+
+
+def _stop(processes: Sequence[BaseProcess]) -> None:
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        process.join(5)
+        process.kill()
+
+
+def _serve(pipe: Connection, assess: Callable[[int], Assessment]) -> None:
+    # The parent answers Ctrl-C. Leaving by an exception lets a worker end its program and clear its folder.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    die_with_parent(signal.SIGTERM)
+    while True:
+        pipe.send_bytes(msgspec.msgpack.encode(assess(pipe.recv())))

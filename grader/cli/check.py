@@ -1,0 +1,82 @@
+"""`grader check`."""
+
+import shlex
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from grader import results
+from grader.cli import COULD_NOT
+from grader.errors import InputError
+from grader.files import write_whole
+from grader.lab import Lab, find_lab, load_lab
+from grader.results import Results, Submission
+from grader.score import lost_points
+from grader.selfcheck import self_check
+
+
+def check(arguments: Namespace) -> int:
+    lab = load_lab(find_lab(arguments.lab))
+    return _watch(arguments, lab) if arguments.watch else _once(arguments, lab)
+
+
+def _once(arguments: Namespace, lab: Lab) -> int:
+    submission = self_check(arguments.path, lab, fail_fast=arguments.fail_fast)
+    if arguments.json:
+        sys.stdout.buffer.write(results.encode(Results(lab=lab.config.name, submissions=(submission,))))
+    else:
+        from grader.report.terminal import new_console, show
+
+        show(new_console(), submission, lab.config.name)
+    if arguments.page:
+        from grader.report.pages import feedback_page
+
+        write_whole(arguments.page, feedback_page(submission, lab.config.name))
+    print(
+        _save_maze(submission, arguments.save_maze), end="", file=sys.stderr if arguments.json else sys.stdout
+    )
+    return COULD_NOT if submission.status in ("unreadable", "grader_error") else int(lost_points(submission))
+
+
+def _save_maze(submission: Submission, path: Path | None) -> str:
+    example = submission.smallest
+    if example is None:
+        return "\nThere is no small failing maze to save.\n" if path else ""
+    if path is None:
+        return "\nAdd --save-maze FILE to keep that input and debug with it.\n"
+    write_whole(path, example.input.encode())
+    *build, debug = example.rerun
+    commands = [*build, f"{debug} {shlex.quote(str(path.resolve()))} out.txt"]
+    return f"\nSaved {path}. To debug, run this among your sources:\n" + "".join(
+        f"  {line}\n" for line in commands
+    )
+
+
+def _watch(arguments: Namespace, lab: Lab) -> int:
+    import watchfiles
+
+    path = arguments.path.resolve()
+    if not path.exists():
+        raise InputError(f"{arguments.path} does not exist.")
+    # Editors save by renaming, so a single file is watched through its folder.
+    saves = watchfiles.watch(
+        path if path.is_dir() else path.parent,
+        recursive=path.is_dir(),
+        rust_timeout=200,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    ours = {str(file.resolve()) for file in (arguments.page, arguments.save_maze) if file}
+    for turn, changes in enumerate(saves):  # the first turn is a timeout, by when the watch has begun
+        changed = {
+            name for _, name in changes if not name.endswith(".partial") and not Path(name).is_dir()
+        } - ours
+        if turn == 0 or changed:
+            print("\033[H\033[2J" * sys.stdout.isatty(), end="", flush=True)
+            try:
+                _once(arguments, lab)
+            except InputError as error:
+                print(error, file=sys.stderr)
+            sys.stdout.flush()
+            print("\nWatching for changes. Ctrl-C stops.", file=sys.stderr)
+    return 0

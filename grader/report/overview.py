@@ -1,0 +1,74 @@
+"""A whole class in a terminal and in `grades.csv`."""
+
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from grader.report import story
+from grader.report.terminal import say
+from grader.results import Results, Submission
+from grader.text import count, excerpt
+
+_MAX_LINES = 400  # past this, a terminal's scrollback is no place for a class
+
+
+def show_class(console: Console, results: Results) -> None:
+    submissions = results.submissions
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Student", overflow="fold", max_width=32)
+    table.add_column("Rows")
+    table.add_column("Score", justify="right", no_wrap=True)
+    table.add_column("Why")
+    for submission in submissions[:_MAX_LINES]:
+        marks = "".join({"pass": "+", "not_run": "."}.get(row.verdict, "x") for row in submission.tests)
+        score = story.out_of(submission.score, submission.max_score)
+        table.add_row(Text(submission.id), marks, score, Text(", ".join(remarks(submission))))
+    console.print(table)
+    say(console, "Rows: + passed, x failed, . not run", style="dim")
+    if len(submissions) > _MAX_LINES:
+        say(console, f"... and {len(submissions) - _MAX_LINES:,} more in report.html.")
+    waiting = [submission for submission in submissions if submission.needs_person]
+    if waiting:
+        console.print()
+        say(console, f"Waiting for a person: {count(len(waiting), 'submission')}", style="bold yellow")
+    for submission in waiting[:_MAX_LINES]:
+        say(console, f"{submission.id}: {excerpt(' '.join(story.reasons(submission)), 400)}", 2)
+    for skipped in results.skipped[:_MAX_LINES]:
+        say(console, f"Not a submission: {skipped}")
+
+
+def remarks(submission: Submission) -> Iterator[str]:
+    yield from story.faults(submission)
+    if submission.language == "python":
+        yield "Python: C++ rules not applicable"
+    flags = {
+        "awaits a person": submission.needs_person,
+        "adjusted": submission.adjusted,
+        "late": submission.late,
+    }
+    yield from (word for word, raised in flags.items() if raised)
+
+
+def grade_rows(results: Results) -> list[list[object]]:
+    first = results.submissions[0]
+    header: list[object] = ["id", "name", "lms_id", "late", "status", "score", "max_score"]
+    header += [
+        *(row.id for row in first.tests),
+        "deduction",
+        *(row.id for row in first.review),
+        "needs_person",
+    ]
+    rows = [header]
+    for s in results.submissions:
+        parts = [
+            *(r.points for r in s.tests),
+            sum(d.points for d in s.deductions),
+            *(r.points for r in s.review),
+        ]
+        shown = [None if s.status == "grader_error" else points for points in parts]
+        student = [s.id, s.name, s.lms_id, "late" if s.late else ""]
+        rows.append([*student, s.status, s.score, s.max_score, *shown, " ".join(story.reasons(s))])
+    return rows
