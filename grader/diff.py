@@ -40,20 +40,29 @@ def text_around(case: Case, output: str) -> str | None:
     return actual.replace(expected, "\n") if expected in actual else None
 
 
-def first_difference(expected: Sequence[Any], actual: Sequence[Any]) -> tuple[int, ...] | None:
+def first_difference(expected: list[Any], actual: list[Any]) -> tuple[int, ...] | None:
     """The indices that lead to the first difference between two nested lists."""
     if expected == actual:
         return None
     from deepdiff import DeepDiff
 
-    # Only the first differing part is handed over: the rest may be a megabyte of noise.
-    start = next(
-        (i for i, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]), None
-    )
-    if start is None:
-        return (min(len(expected), len(actual)),)
-    changes = DeepDiff(expected[start], actual[start], view="tree", zip_ordered_iterables=True)
-    return start, *min(tuple(level.path(output_format="list")) for kind in changes.values() for level in kind)
+    changes = DeepDiff(*_up_to_first_difference(expected, actual), view="tree", zip_ordered_iterables=True)
+    return min(tuple(level.path(output_format="list")) for kind in changes.values() for level in kind)
+
+
+def _up_to_first_difference(expected: list[Any], actual: list[Any]) -> tuple[list[Any], list[Any]]:
+    """What follows may be a megabyte of noise, which deepdiff would list item by item."""
+    same = common_length(expected, actual)
+    ends = expected[same : same + 1], actual[same : same + 1]
+    if all(end and isinstance(end[0], list) for end in ends):
+        wanted, found = _up_to_first_difference(expected[same], actual[same])
+        ends = [wanted], [found]
+    return [None] * same + ends[0], [None] * same + ends[1]
+
+
+def common_length(first: Sequence[object], second: Sequence[object]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def line_difference(expected: str, actual: str) -> Difference | None:
@@ -69,10 +78,7 @@ def line_difference(expected: str, actual: str) -> Difference | None:
     index = place[0]
     start = max(0, index - _CONTEXT)
     pair = [lines[index] if index < len(lines) else None for lines in (right, written)]
-    column = next(
-        (i for i, (a, b) in enumerate(zip(pair[0] or "", pair[1] or "", strict=False)) if a != b), 0
-    )
-    left = max(0, column - 20)
+    left = max(0, common_length(pair[0] or "", pair[1] or "") - 20)
     wanted, found = ("the end" if line is None else f'"{printable(line[left : left + 60])}"' for line in pair)
     shown = (
         tuple(printable(x[left : left + 100]) for x in y[start : index + _CONTEXT]) for y in (right, written)

@@ -1,6 +1,6 @@
 """Where an output first differs from the expected one, by section, layer, row and column."""
 
-from grader.diff import first_difference, line_difference, squeeze
+from grader.diff import common_length, first_difference, line_difference, squeeze
 from grader.maze.drawing import Layer, Section, parse
 from grader.maze.model import Shape
 from grader.results import Difference, Panel
@@ -60,7 +60,7 @@ def _in_layer(wanted: Section, found: Section, index: int, row: int | None) -> D
         problem = f"expected {count(len(right.rows), 'row')}, found {len(written.rows)}"
     else:
         cells, marks = right.rows[row], written.rows[row]
-        column = (first_difference(cells, marks) or (0,))[0]
+        column = common_length(cells, marks)
         problem = f"expected {count(len(cells), 'cell')}, found {len(marks)}"
         if column < min(len(cells), len(marks)):
             problem = f"expected {cells[column]}, found {printable(marks[column])}"

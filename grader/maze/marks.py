@@ -30,6 +30,8 @@ def intended_path(maze: Maze, drawn: Maze, right: Maze) -> list[int] | None:
     """The legal path that the drawing shows, in whatever characters."""
     if is_legal(maze, path := follow(drawn)):
         return path
+    if len(path) > 1 and drawn.cells[path[-1]] == EXIT and not drawn.solved:
+        return None
     if any(cell == WALL and mark in ORDER for cell, mark in zip(maze.cells, drawn.cells, strict=True)):
         return None
     marked = {cell for cell, mark in enumerate(drawn.cells[:-1]) if mark not in (OPEN, WALL, DEAD_END)}

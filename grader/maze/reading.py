@@ -2,10 +2,10 @@
 
 import re
 
-from grader.diff import squeeze
+from grader.diff import common_length, squeeze
 from grader.maze import catalogue as known
 from grader.maze.drawing import Section, parse
-from grader.maze.formats import FIRST_HEADING, LAYER_HEADING, NO_SOLUTION, SOLUTION_HEADING
+from grader.maze.formats import FIRST_HEADING, LAYER_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw
 from grader.maze.marks import intended_path, substitutions, usual_symbols, where_it_breaks, wrong_path_marks
 from grader.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape
 from grader.results import Mistake
@@ -26,8 +26,22 @@ class Reading:
         sections = parse(output, maze.shape)
         mazes = [section for section in sections if section.layers]
         closing = sections[-1].text if sections and not sections[-1].layers else []
-        if mazes:
+        if mazes and (omitted := self._omitted_mark(mazes, output)):
+            self.mistakes, self.complete = [omitted], True
+        elif mazes:
             self._read(mazes, closing)
+
+    def _omitted_mark(self, mazes: list[Section], output: str) -> Mistake | None:
+        """One kind of cell printed as a space or not at all, which leaves no grid to read."""
+        shape = self.maze.shape
+        if all(section.as_maze(shape) for section in mazes):
+            return None
+        for mark in sorted(set(self.maze.cells + self.right.cells * self.right.solved)):
+            first, second = (draw(Maze(shape, m.cells.replace(mark, " "))) for m in (self.maze, self.right))
+            if all(squeeze(text) in squeeze(output) for text in (first, second)[: 1 + self.right.solved]):
+                mistake = known.MISMARKED_DEAD_ENDS if mark == DEAD_END else known.WRONG_MARKS
+                return mistake.seen(f"Where {mark} belongs, you print a space or nothing.")
+        return None
 
     def _read(self, mazes: list[Section], closing: list[str]) -> None:
         shape = self.maze.shape
@@ -144,9 +158,7 @@ class Reading:
                 known.MISREAD.seen("Open cells and walls are swapped.", "0 is open and 1 is blocked.")
             )
         else:
-            cell = next(
-                cell for cell, (a, b) in enumerate(zip(maze.cells, echo.cells, strict=True)) if a != b
-            )
+            cell = common_length(maze.cells, echo.cells)
             self.mistakes.append(known.MISREAD.seen(f"It first differs at {maze.shape.describe(cell)}."))
         return None
 

@@ -107,10 +107,8 @@ def _draws_a_solution(case: Case, run: Run, trials: list[Trial]) -> bool:
 
 
 def replays(case: Case, run: Run, trials: Sequence[Trial]) -> bool:
-    """Whether the output holds the answer to one of the fixed mazes rather than to this one."""
-    output = squeeze(run.output)
-    if squeeze(case.expected) in output:
-        return False
+    """Whether the output holds the answer to another of the fixed mazes."""
+    output = squeeze(run.output).replace(squeeze(case.expected), "\n")
     for fixed in (trial.fixed.case for trial in trials if trial.fixed.case.input != case.input):
         right = searched(maze_of(fixed))
         if squeeze(draw(right) if right.solved else fixed.expected) in output:

@@ -1,6 +1,7 @@
 """The preprocessed program as a syntax tree, with an index and the way back to the student's lines."""
 
 import functools
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,6 +16,12 @@ from grader.sources import Sources
 NAMES = ("identifier", "field_identifier", "type_identifier", "namespace_identifier")
 CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 _WRAPPERS = ("parenthesized_declarator", "reference_declarator", "attributed_declarator")
+# The grammar rejects the stars of `new int**[n]`, and nothing here needs them.
+_NEW_POINTERS = re.compile(r"\*[\s*]{0,20}(?=\[\s*[^\s\]])")
+
+
+def _without_stars(match: re.Match[str]) -> str:
+    return match[0].replace("*", " ")
 
 
 @functools.cache
@@ -26,9 +33,8 @@ class Code:
     def __init__(self, lines: list[Line], sources: Sources) -> None:
         self.lines, self.sources = lines, sources
         # A #pragma is all that is left of the directives, and the grammar cannot place one everywhere.
-        self.text = "\n".join("" if line.text.lstrip().startswith("#") else line.text for line in lines)
-        self._bytes = self.text.encode()
-        self._tree = Parser(_language()).parse(self._bytes)
+        self.text = "\n".join("" if line.text.lstrip().startswith("#pragma") else line.text for line in lines)
+        self._tree = Parser(_language()).parse(_NEW_POINTERS.sub(_without_stars, self.text).encode())
         self._by_type: dict[str, list[Node]] = defaultdict(list)
         pending = [self._tree.root_node]
         while pending:

@@ -136,8 +136,7 @@ __attribute__((destructor(101))) void stop() { finish("ended"); }
 
 extern "C" {
 
-// Weak, so that a program that brings its own is reported for it instead of failing to link.
-__attribute__((weak)) const char* __asan_default_options() {
+const char* __asan_default_options() {
     return "halt_on_error=0:detect_leaks=0:symbolize=0:print_legend=0:print_summary=0:color=never"
            ":alloc_dealloc_mismatch=1:new_delete_type_mismatch=0:detect_stack_use_after_return=0"
            ":detect_odr_violation=0:handle_abort=1:handle_sigill=1:handle_sigtrap=1:redzone=64"

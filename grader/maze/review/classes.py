@@ -1,12 +1,13 @@
 """Which classes make up the maze, whatever they are called, and the `interface` row."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from grader.results import ReviewRow
 from grader.review.outline import Class, Function, Outline
-from grader.review.syntax import text
+from grader.review.syntax import enclosing, text
 
 INTERFACE = "MazeInterface"
 METHODS = {"setValue", "find_maze_path", "toString"}
@@ -23,7 +24,7 @@ class MazeClasses:
         alike = [found for found in others if found.methods & METHODS or "maze" in found.name.lower()]
         self.mazes = self._in_use(self.derived) or self._in_use(alike) or self.derived or alike or others
         self.parts = self._with_parts(self.mazes)
-        self.misparsed = bool(self.code.all("ERROR"))
+        self.misparsed = any(map(_could_hide_evidence, self.code.all("ERROR")))
 
     def methods(self) -> list[Function]:
         names = {part.name for part in self.parts}
@@ -57,6 +58,11 @@ class MazeClasses:
                 if name in self.outline.classes and all(name != known.name for known in found):
                     found.append(self.outline.classes[name])
         return found
+
+
+def _could_hide_evidence(error: Node) -> bool:
+    statement = error.parent if error.parent and error.parent.type != "compound_statement" else error
+    return not enclosing(error, "compound_statement") or bool(re.search(r"toString|\bnew\b|[{}]", text(statement)))
 
 
 def interface(classes: MazeClasses, containers: Sequence[Node]) -> ReviewRow:

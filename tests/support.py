@@ -1,0 +1,135 @@
+"""Ways to call the grader, and to make programs for it."""
+
+import functools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from grader.intake import single
+from grader.lab import load_lab
+from grader.options import default_options
+from grader.pipeline import assess
+from grader.score import score
+from tests import corpus
+
+ROOT = Path(__file__).resolve().parents[1]
+SAMPLES = ROOT / "submissions"
+GRADER = [sys.executable, "-m", "grader"]
+
+needs_clang = pytest.mark.skipif(not shutil.which("clang++"), reason="clang++ is not installed")
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+
+
+def grader(*arguments, env=None, cwd=ROOT, prefix=(), **options):
+    command = [*prefix, *GRADER, *map(str, arguments)]
+    environment = {**os.environ, **(env or {})}
+    done = subprocess.run(
+        command, capture_output=True, text=True, cwd=cwd, env=environment, timeout=600, **options
+    )
+    assert "Traceback (most" not in done.stderr, done.stderr
+    return done
+
+
+def check(path, *arguments, **options):
+    """The one submission of `grader check --json`."""
+    done = grader("check", path, "--json", *arguments, **options)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)["submissions"][0]
+
+
+def results(out):
+    return {entry["id"]: entry for entry in json.loads((out / "results.json").read_text())["submissions"]}
+
+
+_load_lab = functools.cache(load_lab)
+
+
+def graded(path, lab=ROOT, **options):
+    """The pipeline without the command line's start-up, for the large tables of programs."""
+    lab, upload = _load_lab(lab), single(path)
+    return score(upload.student, assess(upload, lab, replace(default_options(lab), **options)), lab)
+
+
+def solution(folder, *edits, files=None, style="correct_split"):
+    """A correct sample with edits, each (file, old, new)."""
+    changes = [dict(zip(("file", "old", "new"), edit, strict=True)) for edit in edits]
+    return corpus.write({"style": style, "edits": changes, "files": files or {}}, folder)
+
+
+def with_code(folder, *, first="", last="", top=""):
+    """The correct sample with statements at the start and the end of main, and code above it."""
+    return solution(
+        folder,
+        (
+            "main.cpp",
+            "int main(int argc, char* argv[]) {",
+            f"{top}\nint main(int argc, char* argv[]) {{\n{first}",
+        ),
+        ("main.cpp", "    return 0;", f"{last}\n    return 0;"),
+    )
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new, 1))
+
+
+def table(name):
+    return pytest.mark.parametrize("program", corpus.programs(name), ids=lambda program: program["name"])
+
+
+def verdicts(submission):
+    return [row["verdict"] for row in submission["tests"]]
+
+
+def kinds(submission):
+    return {finding["kind"] for deduction in submission["deductions"] for finding in deduction["findings"]}
+
+
+def flat(text):
+    """Undoes a terminal's line wrapping."""
+    return " ".join(text.split())
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+def processes_in(folder):
+    """The ids of the processes whose working directory is under `folder`."""
+    found = []
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        try:
+            if os.readlink(link).startswith(str(folder)):
+                found.append(int(link.parent.name))
+        except OSError:
+            continue
+    return found
+
+
+def denying(*calls):
+    """A command prefix under which these system calls (`name` or `name:first argument`) fail."""
+    script = (
+        "import os, sys, pyseccomp as s\n"
+        "rules = s.SyscallFilter(s.ALLOW)\n"
+        f"for call, *first in (call.split(':') for call in {calls!r}):\n"
+        "    rules.add_rule(s.ERRNO(38), call, *(s.Arg(0, s.EQ, int(value)) for value in first))\n"
+        "rules.load()\n"
+        "os.execvp(sys.argv[1], sys.argv[1:])"
+    )
+    return (sys.executable, "-c", script)
+
+
+WITHOUT_LANDLOCK = denying("landlock_create_ruleset", "ptrace")

@@ -1,0 +1,189 @@
+"""`grader check`, as a student meets it."""
+
+import os
+import signal
+import subprocess
+import sys
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+from tests import downloads
+from tests.support import (
+    GRADER,
+    SAMPLES,
+    check,
+    edit,
+    flat,
+    grader,
+    needs_clang,
+    solution,
+    verdicts,
+    wait_for,
+    with_code,
+)
+
+SCORES = {
+    "correct_header_only": 56,
+    "correct_split": 56,
+    "correct_python": 50,
+    "wrong_order": 16,
+    "leak": 46,
+    "out_of_bounds": 46,
+    "vector": 44,
+    "misses_unsolvable": 46,
+    "endless_recursion": 6,
+    "does_not_compile": 0,
+}
+
+
+@pytest.mark.parametrize("compiler", ["g++", pytest.param("clang++", marks=needs_clang)])
+@pytest.mark.parametrize("sample", sorted(path.name for path in SAMPLES.iterdir()))
+def test_each_samples_score_and_exit_status(sample, compiler):
+    found = check(SAMPLES / sample, env={"CXX": compiler})
+    assert (found["id"], found["score"], found["max_score"]) == (sample, SCORES[sample], 56)
+    assert [row["id"] for row in found["tests"]] == ["01", "02", "03", "04", "05"]
+    done = grader("check", SAMPLES / sample, env={"CXX": compiler})
+    assert done.returncode == (0 if sample.startswith("correct") else 1)
+    assert "\x1b" not in done.stdout
+    assert sample == "does_not_compile" or max(map(len, done.stdout.splitlines())) <= 80
+
+
+def test_with_the_courses_own_mazes(course_lab):
+    for sample in ("correct_header_only", "correct_split", "correct_python"):
+        assert verdicts(check(SAMPLES / sample, "--lab", course_lab)) == ["pass"] * 5
+    wrong = check(SAMPLES / "wrong_order", "--lab", course_lab)
+    assert wrong["tests"][0]["diagnosis"]["kind"] == "direction_order"
+
+
+def test_a_zip_and_a_single_file_and_nothing_is_modified(tmp_path):
+    files = downloads.read_folder(SAMPLES / "correct_header_only")
+    downloads.write_zip(tmp_path / "mine.zip", files)
+    folder = downloads.write_folder(tmp_path / "loose", files)
+    (main,) = (tmp_path / "loose").glob("*.cpp")
+    before = downloads.read_folder(tmp_path)
+    assert [check(path)["score"] for path in (tmp_path / "mine.zip", main, folder)] == [56] * 3
+    assert downloads.read_folder(tmp_path) == before
+
+
+def test_one_mistake_is_explained_once_with_the_layer_and_a_tiny_maze(tmp_path):
+    done = grader("check", SAMPLES / "wrong_order", "--save-maze", tmp_path / "tiny.txt")
+    text = flat(done.stdout)
+    assert text.count("tries directions in another order") == 1 and "(also rows 02, 03, 04)" in text
+    assert "exactly what the order L D R U O I gives" in text
+    assert "1 R R I * >D>*>* *" in text
+    assert (tmp_path / "tiny.txt").read_text() == "2 2 1\n\n0 0\n0 0"
+    assert "g++ -std=c++17 -O0 -g" in text and f"gdb --args ./solver {tmp_path}/tiny.txt out.txt" in text
+
+
+def test_an_odd_shape_is_advice_and_costs_nothing(tmp_path):
+    found = check(
+        solution(tmp_path, ("main.cpp", "    Maze maze", "    if (width > 100) return 1;\n    Maze maze"))
+    )
+    assert found["score"] == 56
+    assert [(a["kind"], "1x120x3" in a["message"]) for a in found["advice"]] == [("odd_input", True)]
+
+
+def test_fail_fast_stops_at_the_first_failed_row():
+    assert verdicts(check(SAMPLES / "wrong_order", "--fail-fast")) == ["wrong_output", *["not_run"] * 4]
+
+
+@pytest.mark.parametrize("compiler", ["g++", pytest.param("clang++", marks=needs_clang)])
+@pytest.mark.parametrize(
+    ("change", "hint"),
+    [
+        (("main.cpp", "#include <fstream>", ""), "Add #include <fstream>"),
+        (("main.cpp", "#include <iostream>", ""), "Add #include <iostream>"),
+        (("main.cpp", "int main(", "int start("), "There is no main()"),
+        (("Maze.cpp", "Maze::~Maze", "int main() {}\nMaze::~Maze"), "two main() functions"),
+        (
+            ("Maze.cpp", "Maze::~Maze() {", "void unused(int*** cells, int height, int width) {"),
+            "~Maze() is declared but never",
+        ),
+        (("main.cpp", "#include <fstream>", "#include <crtdbg.h>"), "crtdbg.h exists only on Windows"),
+        (("main.cpp", '"Maze.h"', '"Gone.h"'), "Gone.h is included but not there"),
+        (("Maze.h", "toString() const override", "toString()"), "toString"),
+        (("main.cpp", "int value;", "int value"), "A ; is missing"),
+    ],
+)
+def test_a_build_failure_gets_a_hint_above_the_students_own_paths(change, hint, compiler, tmp_path):
+    found = check(solution(tmp_path, change), env={"CXX": compiler})
+    assert (found["status"], found["score"], verdicts(found)) == ("build_failed", 0, ["not_run"] * 5)
+    assert hint in (found["compiler_output"] if hint == "toString" else found["problem"])
+    assert "/tmp" not in found["compiler_output"] and "warning" not in found["compiler_output"].split("\n")[0]
+
+
+def test_python_errors(tmp_path):
+    (tmp_path / "solver.py").write_text("import sys\nprint(1 +)\n")
+    found = check(tmp_path)
+    assert found["status"] == "build_failed" and '"solver.py", line 2' in found["compiler_output"]
+    (tmp_path / "solver.py").write_text("import sys\n[][0]\n")
+    (mistake,) = check(tmp_path)["tests"][0]["diagnosis"]["mistakes"]
+    assert "IndexError" in mistake["summary"] and mistake["place"]["line"] == 2
+
+
+def test_a_crash_names_the_signal_and_the_line(tmp_path):
+    text = flat(grader("check", with_code(tmp_path, first="int* nothing = nullptr; *nothing = 1;")).stdout)
+    assert "segmentation fault" in text and "main.cpp:8 | int* nothing" in text
+
+
+def test_students_text_stays_text(tmp_path):
+    program = solution(tmp_path / "[bold]x", ("main.cpp", '"Solution:', '"\\033[2J[red]Solved :smile:'))
+    text = grader("check", program, env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert "[bold]x" in text and "[red]Solved :smile:" in flat(text) and "\x1b" not in text
+
+
+def test_what_cannot_be_graded_exits_2_with_the_cause(tmp_path):
+    assert grader("check", tmp_path / "nowhere").returncode == 2
+    assert check(tmp_path)["status"] == "unreadable" and grader("check", tmp_path).returncode == 2
+    found = check(SAMPLES / "leak", env={"PATH": str(tmp_path)})
+    assert (found["status"], found["score"]) == ("grader_error", None) and "apt install g++" in found[
+        "problem"
+    ]
+
+
+def test_help_and_version():
+    assert grader("--version").stdout.startswith("grader 0.")
+    assert all(
+        name in grader("--help").stdout for name in ("check", "grade", "solve", "audit", "export", "init")
+    )
+
+
+def test_watch_regrades_on_save(tmp_path):
+    program, log = solution(tmp_path / "program"), tmp_path / "log.txt"
+    with log.open("w") as screen:
+        watcher = subprocess.Popen([*GRADER, "check", program, "--watch"], stdout=screen, stderr=screen)
+    try:
+        wait_for(lambda: "Watching" in log.read_text())
+        edit(program / "Maze.cpp", "    delete[] cells;", "")
+        wait_for(lambda: "46/56" in log.read_text())
+    finally:
+        watcher.send_signal(signal.SIGINT)
+        watcher.wait(30)
+    assert "56/56" in log.read_text() and "Traceback" not in log.read_text()
+
+
+def run_pytest(folder, *arguments):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    command = [sys.executable, "-m", "pytest", *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_pytest_runs_each_row_as_a_test(tmp_path):
+    (tmp_path / "test_other.py").write_text("def test_other(): assert False")
+    done = run_pytest(tmp_path, "--submission", SAMPLES / "wrong_order", "--junitxml=report.xml")
+    assert "4 failed, 5 passed" in done.stdout
+    cases = {case.get("name"): case for case in ElementTree.parse(tmp_path / "report.xml").iter("testcase")}
+    assert "the order L D R U O I" in cases["row_02"].find("failure").text
+    assert "5 passed, 4 skipped" in run_pytest(tmp_path, "--submission", SAMPLES / "correct_python").stdout
+    done = run_pytest(tmp_path, "--submission", SAMPLES / "leak", "-k", "deduction")
+    assert "Memory leak" in done.stdout and "1 failed, 8 deselected" in done.stdout
+
+
+def test_without_its_option_the_plugin_loads_nothing(tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "import sys\n"
+        "def test_it():\n"
+        "    assert {m for m in sys.modules if m.startswith('grader')} == {'grader', 'grader.pytest_plugin'}\n"
+    )
+    assert "1 passed" in run_pytest(tmp_path).stdout

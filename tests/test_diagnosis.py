@@ -1,0 +1,50 @@
+"""Diagnosis on the model-labelled programs of corpus/wrong.toml, which were written without the catalogue."""
+
+import pytest
+
+from grader.diff import judge
+from grader.lab import load_lab
+from grader.maze.cases import maze_of, searched
+from grader.maze.catalogue import CATALOGUE, REENTERS_DEAD_ENDS
+from grader.rules import Run
+from tests import corpus
+from tests.support import ROOT, graded, table
+
+FORMS = [(m, name) for m in CATALOGUE for name in m.forms if m is not REENTERS_DEAD_ENDS]
+
+
+def assert_told_the_truth(program, found):
+    mistakes = [mistake for row in found.tests if row.diagnosis for mistake in row.diagnosis.mistakes]
+    told = {mistake.kind for mistake in mistakes} - {"unknown"}
+    assert told == {kind.replace("endless_loop", "timeout") for kind in program["mistakes"]}
+    assert all((row.diagnosis is None) == (row.verdict == "pass") for row in found.tests)
+    for mistake in mistakes:
+        if mistake.kind == "direction_order" and "other orders" not in mistake.advice:
+            assert f"the order {' '.join(program['order'])} gives" in mistake.advice
+
+
+@table("wrong")
+def test_a_wrong_program_is_told_its_true_mistakes_and_no_other(program, tmp_path):
+    assert_told_the_truth(program, graded(corpus.write(program, tmp_path)))
+
+
+@pytest.mark.parametrize("program", corpus.programs("wrong")[::3], ids=lambda program: program["name"])
+def test_the_same_on_the_courses_mazes(program, course_lab, tmp_path):
+    assert_told_the_truth(program, graded(corpus.write(program, tmp_path), course_lab))
+
+
+@pytest.mark.parametrize("style", sorted((corpus.HERE / "styles").iterdir()), ids=lambda path: path.name)
+def test_the_styles_themselves_are_correct(style):
+    found = graded(style)
+    assert {row.verdict for row in found.tests} == {"pass"} and not found.findings
+
+
+@pytest.mark.parametrize(("mistake", "form"), FORMS, ids=[f"{m.title} {name}" for m, name in FORMS])
+def test_what_the_audit_acts_out_is_diagnosed_as_itself(mistake, form):
+    lab = load_lab(ROOT)
+    outputs = (mistake.forms[form](maze_of(case), searched(maze_of(case))) for case in lab.cases)
+    trials = [
+        judge(case, Run(output), "course", lab.rules) for case, output in zip(lab.cases, outputs, strict=True)
+    ]
+    told = {found.kind for row in lab.rules.diagnose(trials, lambda _: Run(""), "") for found in row}
+    assert told - {"unknown"} == {mistake.kind}

@@ -1,0 +1,104 @@
+"""Each limit has its verdict. Every runaway here stops by itself, should a guard fail."""
+
+import os
+import signal
+import subprocess
+
+import pytest
+
+from tests.support import GRADER, check, edit, kinds, processes_in, verdicts, wait_for, with_code
+
+HEADERS = "#include <ctime>\n#include <cstring>\n#include <thread>\n#include <unistd.h>"
+SPIN = "while (clock() < 60 * CLOCKS_PER_SEC)"
+
+
+@pytest.fixture
+def tight(lab):
+    for old, new in {
+        "cpu_seconds = 2": "0.5",
+        "wall_seconds = 10": "0.5",
+        "memory_mb = 512": "100",
+        "output_mb = 16": "1",
+    }.items():
+        edit(lab / "lab.toml", old, f"{old.split()[0]} = {new}")
+    return lab
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict", "words"),
+    [
+        (f"{SPIN} {{}}", "timeout", "CPU time"),
+        ("sleep(60);", "timeout", "slept"),
+        ("close(1); close(2); sleep(60);", "timeout", "slept"),
+        ("for (int i = 0; i < 600; i++) memset(new char[1 << 20], 1, 1 << 20);", "memory_limit", "100 MB"),
+        ("new char[1L << 40];", "memory_limit", "more memory"),
+        (
+            'std::ofstream o(argv[2]); for (int i = 0; i < 3000000; i++) o << "0123456789";',
+            "output_limit",
+            "1 MB",
+        ),
+        ("for (int i = 0; i < 2000; i++) std::ofstream(std::to_string(i));", "output_limit", "files"),
+        (f"{SPIN} std::cout << std::string(9999, 'x');", "output_limit", "screen"),
+        (
+            "for (int i = 0; i < 100; i++) std::thread(sleep, 60).detach(); sleep(60);",
+            "memory_limit",
+            "threads",
+        ),
+        ("throw 1;", "crash", "threw int"),
+    ],
+)
+def test_each_limit_has_its_verdict_and_is_no_memory_finding(code, verdict, words, tight, tmp_path):
+    found = check(with_code(tmp_path / "program", first=code, top=HEADERS), "--lab", tight, "--fail-fast")
+    assert verdicts(found)[0] == verdict and words in found["tests"][0]["diagnosis"]["message"]
+    assert not kinds(found)
+
+
+def test_chatter_passes_and_the_program_gets_no_input_and_a_clean_environment(tmp_path):
+    code = """for (int i = 0; i < 3000; i++) { std::cout << std::string(9999, 'x'); std::cerr << std::string(999, 'y'); }
+    if (std::cin.get() != EOF || getenv("A_SECRET")) return 1;
+    if (std::ifstream("left-behind")) return 1;
+    if (!std::ofstream("left-behind")) return 1;"""
+    assert check(with_code(tmp_path, first=code), env={"A_SECRET": "1"}, input="typed")["score"] == 56
+
+
+def test_the_ordinary_build_decides_even_when_the_instrumented_one_would_pass(tmp_path):
+    huge = "volatile char room[20 << 20]; room[0] = 1;"
+    found = check(with_code(tmp_path, first=huge))
+    assert verdicts(found) == ["crash"] * 5 and not kinds(found)
+    assert "stack is full" in found["tests"][0]["diagnosis"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("top", "hint"),
+    [
+        ('#include "/dev/zero"', "memory"),
+        (
+            "constexpr long f(int n) { return n ? f(n - 1) + f(n - 1) + 1 : 0; }\ntemplate <int N, int M> struct S : S<N - 1, 2 * M>, S<N - 1, 2 * M + 1> {};\ntemplate <int M> struct S<0, M> {};\nS<17, 1> s;",
+            "too much",
+        ),
+    ],
+    ids=["endless include", "template explosion"],
+)
+def test_the_compiler_has_limits_too(top, hint, lab, tmp_path):
+    edit(lab / "lab.toml", "cpu_seconds = 30\nmemory_mb = 2048", "cpu_seconds = 2\nmemory_mb = 600")
+    found = check(with_code(tmp_path / "program", top=top), "--lab", lab)
+    assert found["status"] == "build_failed" and hint in found["problem"]
+
+
+@pytest.mark.parametrize("command", ["check", "grade"])
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_program_outlives_the_grader(command, sent, tmp_path):
+    program = with_code(tmp_path / "class/one", first='std::ofstream("here"); sleep(100);', top=HEADERS)
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    running = subprocess.Popen(
+        [*GRADER, command, program if command == "check" else program.parent],
+        cwd=tmp_path,
+        env={**os.environ, "TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+    )
+    wait_for(lambda: list(scratch.glob("*/run-*/here")) and processes_in(scratch))
+    running.send_signal(sent)
+    assert b"Traceback" not in running.communicate(timeout=60)[1]
+    wait_for(lambda: not processes_in(scratch), 20)
+    assert sent == signal.SIGKILL or (running.returncode == 130 and not list(scratch.iterdir()))
