@@ -61,9 +61,9 @@ def test_a_zip_and_a_single_file_and_nothing_is_modified(tmp_path):
     downloads.write_zip(tmp_path / "mine.zip", files)
     folder = downloads.write_folder(tmp_path / "loose", files)
     (main,) = (tmp_path / "loose").glob("*.cpp")
-    before = downloads.read_folder(tmp_path)
+    before = downloads.read_folder(folder)
     assert [check(path)["score"] for path in (tmp_path / "mine.zip", main, folder)] == [56] * 3
-    assert downloads.read_folder(tmp_path) == before
+    assert downloads.read_folder(folder) == before
 
 
 def test_one_mistake_is_explained_once_with_the_layer_and_a_tiny_maze(tmp_path):

@@ -8,7 +8,7 @@ from grader.maze.cases import maze_of, searched
 from grader.maze.catalogue import CATALOGUE, REENTERS_DEAD_ENDS
 from grader.rules import Run
 from tests import corpus
-from tests.support import ROOT, graded, table
+from tests.support import ROOT, graded, solution, table
 
 FORMS = [(m, name) for m in CATALOGUE for name in m.forms if m is not REENTERS_DEAD_ENDS]
 
@@ -28,7 +28,7 @@ def test_a_wrong_program_is_told_its_true_mistakes_and_no_other(program, tmp_pat
     assert_told_the_truth(program, graded(corpus.write(program, tmp_path)))
 
 
-@pytest.mark.parametrize("program", corpus.programs("wrong")[::3], ids=lambda program: program["name"])
+@pytest.mark.parametrize("program", corpus.programs("wrong"), ids=lambda program: program["name"])
 def test_the_same_on_the_courses_mazes(program, course_lab, tmp_path):
     assert_told_the_truth(program, graded(corpus.write(program, tmp_path), course_lab))
 
@@ -48,3 +48,25 @@ def test_what_the_audit_acts_out_is_diagnosed_as_itself(mistake, form):
     ]
     told = {found.kind for row in lab.rules.diagnose(trials, lambda _: Run(""), "") for found in row}
     assert told - {"unknown"} == {mistake.kind}
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        [("main.cpp", 'Maze:\\n"', 'Maze:"'), ("main.cpp", 'Solution:\\n"', 'Solution:"')],
+        [("Maze.cpp", '1 << "\\n"', "1")],
+        [("Maze.cpp", "text << ' ' <<", "text <<"), ("Maze.cpp", '"Layer "', '"Layer"')],
+        [("Maze.cpp", 'text << "\\n";', 'text << " \\r\\n\\n";')],
+        [
+            (
+                "main.cpp",
+                "    Maze maze",
+                'out << "Input: " << argv[1] << "\\n" << height << " " << width << " " << layers << "\\n"; Maze maze',
+            )
+        ],
+        [("main.cpp", "    return 0;", 'out << "\\nNo memory leaks\\n"; std::cout << maze.toString();')],
+    ],
+)
+def test_a_habit_that_costs_nothing_is_not_blamed_beside_a_real_mistake(habit, tmp_path):
+    found = graded(solution(tmp_path, *habit, ("Maze.cpp", "_X*E", "_X_E")))
+    assert_told_the_truth({"mistakes": ["visited_marks"]}, found)

@@ -67,7 +67,10 @@ _HINTS = (
         r"redefinition of '(?:class |struct |enum )?(\w+)",
         "{} is defined twice. Does a header lack its guard?",
     ),
-    (r"expected (?:',' or )?'(;)'", "A {} is missing, at this line or at the end of the one before."),
+    (
+        r"expected ((?:',' or )?';'|initializer)",
+        "A ; is missing, at this line or at the end of the one before.",
+    ),
     (
         r"compiler ran past its (time) limit",
         "Compiling takes too much {}. Look for a template or #include loop.",

@@ -135,11 +135,17 @@ WRONG_HEADINGS = Known(
     {
         "first heading": _text(FIRST_HEADING, "Maze:"),
         "solution heading": _text(SOLUTION_HEADING, "Solved:"),
-        "unsolvable message": _text(NO_SOLUTION, "No solution."),
         "layers from 0": lambda maze, right: write_answer(maze, right).replace(
             draw(maze), draw(maze, first_layer=0)
         ),
     },
+)
+WRONG_DENIAL = Known(
+    "headings",
+    "wrong unsolvable message",
+    "The verdict is right, but not in the handout's words.",
+    f'After the first maze, print "{NO_SOLUTION}" and nothing else.',
+    {"": _text(NO_SOLUTION, "No solution.")},
 )
 WRONG_SIDES = Known(
     "maze_misread",

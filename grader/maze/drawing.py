@@ -8,6 +8,8 @@ from grader.results import Value
 
 _MARK_LETTERS = frozenset("XLRUDOIExlrudoie")
 _LAYER_HEADING = re.compile(r"\D{0,24}\d{1,9}(\D{1,6}\d{1,9})?\D{0,8}|(?i:\W*(layer|level|floor)\b.{0,12})")
+# Line ends are free, so a heading may share its line with what comes before or after it.
+_RUN_ON = re.compile(r"[:_XE*](?= ?(?:Layer ?\d|Solution:|No Solution))|Layer ?\d+(?= ?[_X*LRUDOI](?![a-z]))")
 _WIDE_MARK = "\ufffd"
 
 
@@ -42,32 +44,21 @@ class Section(Value, frozen=True):
 
 def parse(output: str, shape: Shape) -> list[Section]:
     """Text after the last maze is a section without layers."""
-    lines = [(line, _as_row(line)) for line in map(str.strip, output.split("\n")) if line]
+    lines = [
+        (line, _as_row(line)) for line in map(str.strip, _RUN_ON.sub("\\g<0>\n", output).split("\n")) if line
+    ]
     widths = Counter(len(row) for _, row in lines if row)
-    usual = widths.most_common(1)[0][0] if widths else 0
+    usual, sizes = max(widths, key=widths.__getitem__, default=0), list(map(str, shape.sides))
     sections: list[Section] = []
     text: list[str] = []
     drawn = 0
     for line, row in lines:
-        # An echo of the sizes, or a stray mark, is text to a reader.
-        if row is None or (
-            len(row) != usual and (len(row) == 1 or line.split() == list(map(str, shape.sides)))
-        ):
+        # A stray mark, or an echo of the sizes, is text to a reader.
+        if row is None or (len(row) != usual and (len(row) == 1 or line.split() == sizes)):
             text.append(line)
             continue
         heading = text.pop() if text and _LAYER_HEADING.fullmatch(text[-1]) else ""
-        restarts = bool(
-            heading
-            and sections
-            and len(sections[-1].layers) > 1
-            and heading == sections[-1].layers[0].heading
-        )
-        if (
-            text
-            or not sections
-            or (drawn == shape.size and (heading or not sections[-1].layers[-1].heading))
-            or (restarts and drawn > shape.size)
-        ):
+        if text or not sections or _starts_again(sections[-1], heading, drawn - shape.size):
             sections.append(Section(text, []))
             text, drawn = [], 0
         if heading or not sections[-1].layers:
@@ -75,6 +66,13 @@ def parse(output: str, shape: Shape) -> list[Section]:
         sections[-1].layers[-1].rows.append(row)
         drawn += len(row)
     return [*sections, Section(text, [])] if text else sections
+
+
+def _starts_again(section: Section, heading: str, surplus: int) -> bool:
+    """Whether a second maze begins here, with no text to announce it."""
+    if surplus == 0:
+        return bool(heading) or not section.layers[-1].heading
+    return surplus > 0 and bool(heading) and heading == section.layers[0].heading
 
 
 def _as_row(line: str) -> str | None:

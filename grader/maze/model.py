@@ -133,3 +133,7 @@ def follow(marked: Maze) -> list[int]:
             return path
         path.append(there)
         seen.add(there)
+
+
+def is_legal(maze: Maze, path: list[int]) -> bool:
+    return path[-1] == maze.shape.size - 1 and all(maze.cells[cell] == OPEN for cell in path)

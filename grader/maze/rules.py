@@ -40,12 +40,12 @@ class MazeRules:
         return difference(trial.case.expected, trial.run.output, maze_of(trial.case).shape)
 
     def diagnose(self, trials: Sequence[Trial], ask: Ask, source: str) -> list[list[Mistake]]:
-        from grader.maze.diagnose import diagnose
+        from grader.maze.diagnosis import diagnose
 
         return diagnose(trials, ask, source)
 
     def smallest(self, trials: Sequence[Trial], attempt: Attempt) -> Example | None:
-        from grader.maze.shrink import smallest
+        from grader.maze.diagnosis.shrink import smallest
 
         return smallest(trials, attempt)
 

@@ -8,8 +8,7 @@ from grader.maze.cases import case_of, maze_of, searched
 from grader.maze.drawing import parse
 from grader.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw
 from grader.maze.generate import unseen
-from grader.maze.marks import is_legal
-from grader.maze.model import EXIT, ORDER, Maze, follow
+from grader.maze.model import EXIT, ORDER, Maze, follow, is_legal
 from grader.rules import Ask, Case, Run, Trial, verdict_of
 
 # One pass is enough. A stored answer fails every draw; a solver that met bad luck does not.

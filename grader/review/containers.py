@@ -13,7 +13,12 @@ from grader.review.syntax import CLASSES, NAMES, Code, declared_name, enclosing,
 
 CONTAINERS = frozenset(
     {"array", "to_array", "vector", "deque", "list", "forward_list", "stack", "queue", "priority_queue"}
-    | {order + multi + kind for order in ("", "unordered_") for multi in ("", "multi") for kind in ("set", "map")}
+    | {
+        order + multi + kind
+        for order in ("", "unordered_")
+        for multi in ("", "multi")
+        for kind in ("set", "map")
+    }
 )
 _DECLARATIONS = ("declaration", "field_declaration", "parameter_declaration", "function_definition")
 _ALIASES = ("type_definition", "alias_declaration")

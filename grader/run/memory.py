@@ -14,7 +14,7 @@ from grader.text import count
 Stack = tuple[int, ...]
 
 _ERROR = re.compile(
-    r"^==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)(.*?)(?=^==\d+==|\Z)", re.M | re.S
+    r"^==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)(.*?)(?=^==\d+==ERROR|\Z)", re.M | re.S
 )
 _STACK = re.compile(r"(?:^ +#\d+ .*\n)+", re.MULTILINE)
 _LEAK = re.compile(r"^leak (\d{1,18}) (\d{1,18})((?: 0x[0-9a-f]{1,16})+)$", re.MULTILINE)
@@ -90,7 +90,7 @@ def read_report(execution: Execution) -> Report:
 
 def _error(name: str, body: str) -> Error:
     address = re.match(r" on unknown address 0x([0-9a-f]+)", body)
-    if name == "SEGV" and (not address or int(address[1], 16) >= _NULL_PAGE):
+    if name == "SEGV" and (not address or int(address[1], 16) >= _NULL_PAGE or "high value" in body):
         name = "wild"
     stacks = (" ".join(re.findall(r"#\d+ (0x[0-9a-f]+)", block)[:64]) for block in _STACK.findall(body))
     return Error(name, "a write" if "WRITE" in body else "a read", tuple(map(_stack, stacks))[:2])

@@ -41,8 +41,8 @@ def dynamic_array(classes: MazeClasses) -> ReviewRow:
         return row("missed", "The maze's array has a fixed size. Allocate it with new.", fixed[0])
     if pointers and pointers[0][1].dynamic >= 3:
         member = pointers[0][0]
-        grows_by_itself = (
-            "vector" in text(member.parent) or ("vector" in code.text and not sized and not constant)
+        grows_by_itself = "vector" in text(member.parent) or (
+            "vector" in code.text and not sized and not constant
         )
         if len(sized) >= 3 or (sized and not constant) or grows_by_itself:
             return row(

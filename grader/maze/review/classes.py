@@ -62,7 +62,9 @@ class MazeClasses:
 
 def _could_hide_evidence(error: Node) -> bool:
     statement = error.parent if error.parent and error.parent.type != "compound_statement" else error
-    return not enclosing(error, "compound_statement") or bool(re.search(r"toString|\bnew\b|[{}]", text(statement)))
+    return not enclosing(error, "compound_statement") or bool(
+        re.search(r"toString|\bnew\b|[{}]", text(statement))
+    )
 
 
 def interface(classes: MazeClasses, containers: Sequence[Node]) -> ReviewRow:

@@ -1,18 +1,14 @@
 """Reads a solved maze as a student drew it: which path it means, and which characters are off."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
-from grader.maze.model import DEAD_END, EXIT, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow
+from grader.maze.model import DEAD_END, EXIT, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, is_legal
 from grader.maze.orders import moves_along
 from grader.text import printable
 
 _WALK_STEPS = 20_000
 _MEANINGS = {OPEN: "an open cell", WALL: "a wall", EXIT: "the exit", **MOVE_NAMES}
-
-
-def is_legal(maze: Maze, path: list[int]) -> bool:
-    return path[-1] == maze.shape.size - 1 and all(maze.cells[cell] == OPEN for cell in path)
 
 
 def where_it_breaks(maze: Maze, drawn: Maze) -> str:
@@ -104,11 +100,3 @@ def substitutions(printed_as: dict[str, str]) -> str:
         if printed_as.get(meaning, meaning) != meaning
     ]
     return f"You print {', '.join(changes[:4])}{', and more' if len(changes) > 4 else ''}."
-
-
-def usual_symbols(maze: Maze, drawn: Maze) -> dict[str, str]:
-    """The characters that a drawing mostly has for open cells and for walls."""
-    symbols: dict[str, str] = {}
-    for (cell, symbol), _ in Counter(zip(maze.cells, drawn.cells, strict=True)).most_common():
-        symbols.setdefault(cell, symbol)
-    return symbols

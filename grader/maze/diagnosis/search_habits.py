@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from grader.maze import catalogue as known
+from grader.maze.diagnosis.reading import Reading
 from grader.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, solve
 from grader.maze.orders import ALL_ORDERS, moves_along, nearest, orders_behind
-from grader.maze.reading import Reading
 from grader.results import Mistake
 from grader.text import printable
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from grader.maze.cases import case_of, maze_of
-from grader.maze.diagnose import mistakes_in
+from grader.maze.diagnosis import mistakes_in
 from grader.maze.model import OPEN, WALL, Maze, Shape
 from grader.results import Example
 from grader.rules import Attempt, Trial

@@ -1,0 +1,34 @@
+"""Suspicions that the outputs cannot settle, put to the program itself."""
+
+from collections.abc import Sequence
+
+from grader.diff import text_around
+from grader.maze import catalogue as known
+from grader.maze.cases import case_of, maze_of, searched
+from grader.maze.generate import unseen
+from grader.results import Mistake
+from grader.rules import Ask, Trial
+
+
+def side_order(suspects: Sequence[Trial], ask: Ask) -> Mistake | None:
+    """If the program is right once the first line is rearranged, that is the order it reads the sizes in."""
+    case = next((t.case for t in suspects if len(set(maze_of(t.case).shape.sides)) == 3), None)
+    if case is None:
+        return None
+    sides, body = maze_of(case).shape.sides, case.input.partition("\n")[2]
+    for order in known.WRONG_SIDE_ORDERS:
+        run = ask(" ".join(str(sides[side]) for side in order) + "\n" + body)
+        if text_around(case, run.output) is not None:
+            return known.WRONG_SIDES.seen(f"You read them as {', '.join(known.SIDES[i] for i in order)}.")
+        if run.failure == "timeout":
+            break
+    return None
+
+
+def reenters_dead_ends(trial: Trial, ask: Ask) -> bool:
+    """Forgetting dead ends is hopeless in this maze, and the program does finish its like without loops."""
+    maze = maze_of(trial.case)
+    if not known.reentering_explodes(maze):
+        return False
+    right = searched(maze)
+    return ask(case_of(unseen(right, "no loops", solvable=right.solved)).input).failure is None
