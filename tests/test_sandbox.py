@@ -31,7 +31,20 @@ from tests.support import (
 
 HEADERS = "".join(
     f"#include <{name}.h>\n"
-    for name in "arpa/inet fcntl signal stdlib sys/mman sys/prctl sys/resource sys/stat sys/syscall sys/xattr unistd utime".split()
+    for name in [
+        "arpa/inet",
+        "fcntl",
+        "signal",
+        "stdlib",
+        "sys/mman",
+        "sys/prctl",
+        "sys/resource",
+        "sys/stat",
+        "sys/syscall",
+        "sys/xattr",
+        "unistd",
+        "utime",
+    ]
 )
 
 

@@ -1,0 +1,180 @@
+"""From a messy download to a gradebook, and the Gradescope autograder."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests import downloads
+from tests.downloads import Attempt
+from tests.support import SAMPLES, WITHOUT_LANDLOCK, denying, edit, grader, needs_root, results, with_code
+from tests.test_check import SCORES
+
+CANVAS_HEAD = """Student,ID,SIS User ID,SIS Login ID,Section,Lab 07 quiz (11),Lab 07 (12),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,56.00,(read only)
+"""
+MOODLE_HEAD = (
+    "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
+    "Last modified (submission),Last modified (grade),Feedback comments\n"
+)
+MOODLE_GERMAN = (
+    "ID;Vollständiger Name;Matrikelnummer;E-Mail-Adresse;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;"
+    "Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung);Feedback als Kommentar\n"
+)
+
+
+def sample(name):
+    return downloads.read_folder(SAMPLES / name)
+
+
+def canvas_gradebook(users):
+    return CANVAS_HEAD + "".join(
+        f'"Sample, {user}",{user},s{user},login{user},Section 1,,,\n' for user in users
+    )
+
+
+def rows(path, separator=","):
+    return list(csv.reader(path.read_text().splitlines(), delimiter=separator))
+
+
+def test_a_messy_canvas_download_of_300_becomes_a_gradebook_in_two_commands(tmp_path):
+    names, messes = [name for name in SCORES if name != "correct_python"], list(downloads.MESSES.values())
+    attempts, wanted = [], {}
+    for user in range(1000, 1297):
+        name = names[user % len(names)]
+        files = (
+            {"lab7.zip": downloads.zipped(messes[user % len(messes)](sample(name)))}
+            if user % 10
+            else sample(name)
+        )
+        attempts.append(Attempt(f"Sample Student{user % 200}", str(user), files, late=user % 7 == 0, day=2))
+        wanted[str(user)] = str(SCORES[name])
+    attempts += [
+        Attempt("Sample Student1", "1001", {"lab7.zip": downloads.zipped(sample("does_not_compile"))}),
+        Attempt("Sample Rar", "1297", {"lab7.rar": downloads.RAR}),
+        Attempt("Sample Python", "1298", sample("correct_python")),
+        Attempt("Sample Dropped", "9999", sample("leak")),
+    ]
+    downloads.write_zip(tmp_path / "submissions.zip", downloads.canvas(attempts))
+    (tmp_path / "gradebook.csv").write_text(canvas_gradebook(range(1000, 1300)))
+
+    assert "300 submissions from Canvas" in grader("grade", "submissions.zip", cwd=tmp_path).stdout
+    said = grader("export", "canvas", "gradebook.csv", cwd=tmp_path).stdout
+
+    header, possible, *students = rows(tmp_path / "results/canvas.csv")
+    assert header == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 07 (12)"]
+    assert possible[-1] == "56.00" and {row[1]: row[-1] for row in students} == wanted
+    assert all(who in said for who in ("_1297 (unreadable)", "_1298", "Sample, 1299", "_9999"))
+    assert sum(entry["late"] for entry in results(tmp_path / "results").values()) == 43
+
+
+@pytest.fixture
+def moodle(tmp_path):
+    attempts = [
+        Attempt("Same Name", "1", sample("leak")),
+        Attempt("Same Name", "2", sample("correct_python")),
+    ]
+    downloads.write_zip(tmp_path / "download.zip", downloads.moodle(attempts))
+    grader("grade", "download.zip", cwd=tmp_path)
+    lines = (f"Participant {n},Same Name,{n}@example.org,Submitted,,56.00,Yes,-,-,\n" for n in (1, 2, 3))
+    (tmp_path / "sheet.csv").write_text(MOODLE_HEAD + "".join(lines))
+    return tmp_path
+
+
+def test_moodle_in_any_language_with_comments(moodle):
+    assert "Submitted nothing: 1" in grader("export", "moodle", "sheet.csv", cwd=moodle).stdout
+    assert [(row[0], row[4]) for row in rows(moodle / "results/moodle.csv")[1:]] == [("Participant 1", "46")]
+    grader("export", "moodle", "sheet.csv", "--provisional", cwd=moodle)
+    assert [row[4] for row in rows(moodle / "results/moodle.csv")[1:]] == ["46", "50"]
+
+    with (moodle / "results/adjustments.csv").open("a") as marks:
+        marks.write("2,total,52.5,Good <3\n")
+    assert "grade` again" in grader("export", "moodle", "sheet.csv", cwd=moodle).stderr
+    grader("grade", "download.zip", cwd=moodle)
+    lines = (f"Teilnehmer/in{n};Same Name;77{n};{n}@example.org;Abgegeben;;56,00;Ja;-;-;\n" for n in (1, 2))
+    (moodle / "sheet.csv").write_bytes((MOODLE_GERMAN + "".join(lines)).encode("utf-8-sig"))
+    grader("export", "moodle", "sheet.csv", cwd=moodle)
+    assert [(row[5], row[-1]) for row in rows(moodle / "results/moodle.csv", ";")[1:]] == [
+        ("46", ""),
+        ("52,5", "Good &lt;3"),
+    ]
+
+
+def test_an_export_that_would_mislead_is_refused(moodle):
+    edit(moodle / "sheet.csv", "Participant 3,Same Name,3@example.org,Submitted,,56.00,Yes,-,-,\n", "")
+    (moodle / "sheet.csv").write_text((moodle / "sheet.csv").read_text().replace("56.00", "40.00"))
+    assert "out of 40" in grader("export", "moodle", "sheet.csv", cwd=moodle).stderr
+    assert (
+        "Above the assignment's maximum"
+        in grader("export", "moodle", "sheet.csv", "--raw", cwd=moodle).stdout
+    )
+    assert "would replace" in grader("export", "moodle", "sheet.csv", "-o", "sheet.csv", cwd=moodle).stderr
+    (moodle / "canvas.csv").write_text(canvas_gradebook([1, 2]))  # the same numbers, but other people
+    assert "No graded id" in grader("export", "canvas", "canvas.csv", cwd=moodle).stderr
+    assert "no header row" in grader("export", "canvas", "sheet.csv", cwd=moodle).stderr
+
+
+def test_a_grader_error_is_never_a_zero_and_folders_match_by_login(tmp_path):
+    shutil.copytree(SAMPLES / "leak", tmp_path / "class/login1")
+    shutil.copytree(SAMPLES / "correct_python", tmp_path / "class/LOGIN2")
+    grader("grade", "class", cwd=tmp_path, env={"PATH": str(tmp_path)})
+    (tmp_path / "book.csv").write_text(canvas_gradebook([1, 2]).replace("Lab 07 (", "Labyrinth ("))
+    assert '"Labyrinth (12)"' in grader("export", "canvas", "book.csv", cwd=tmp_path).stderr
+    done = grader("export", "canvas", "book.csv", "--provisional", "--assignment", "labyrinth", cwd=tmp_path)
+    assert "login1 (grader error)" in done.stdout
+    assert [(row[1], row[-1]) for row in rows(tmp_path / "results/canvas.csv")[2:]] == [("2", "50")]
+
+
+@pytest.fixture(scope="module")
+def autograder():
+    """Gradescope's layout, with everything readable by everyone, after setup.sh."""
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        root.chmod(0o755)
+        grader("export", "gradescope", "-o", root / "autograder.zip")
+        with zipfile.ZipFile(root / "autograder.zip") as archive:
+            archive.extractall(root / "source")
+        (root / "autograder.zip").unlink()
+        shutil.copy(root / "source/run_autograder", root)
+        subprocess.run(["bash", root / "source/setup.sh"], check=True)
+        yield root
+
+
+def submit(root, folder, prefix=WITHOUT_LANDLOCK):
+    for name in ("submission", "results"):
+        shutil.rmtree(root / name, ignore_errors=True)
+    shutil.copytree(folder, root / "submission")
+    subprocess.run([*prefix, "bash", root / "run_autograder"], env={"PATH": os.defpath}, cwd="/", check=True)
+    return json.loads((root / "results/results.json").read_text())
+
+
+@needs_root
+def test_gradescope(autograder, tmp_path):
+    for name in ("correct_split", "correct_python", "leak", "does_not_compile", "wrong_order"):
+        report = submit(autograder, SAMPLES / name)
+        assert report["score"] == SCORES[name] == sum(test["score"] for test in report["tests"])
+    assert "another order" in report["tests"][0]["output"] and report["output_format"] != "html"
+    assert submit(autograder, SAMPLES / "vector", prefix=())["score"] == 44
+
+    key, results_file = (
+        autograder / "source/lab/expected/lab07_out_01.txt",
+        autograder / "results/results.json",
+    )
+    nosy = with_code(
+        tmp_path / "nosy", first=f'if (std::ifstream("{key}") || std::ofstream("{results_file}")) return 1;'
+    )
+    assert submit(autograder, nosy)["score"] == 56
+    report = submit(autograder, with_code(tmp_path / "including", top=f'#include "{key}"'))
+    assert report["score"] == 0 and "Layer" not in report["output"]
+
+    report = submit(autograder, SAMPLES / "leak", prefix=denying("prctl:22"))
+    assert "score" not in report and "seccomp" in report["output"]
+    shutil.rmtree(autograder / "source/venv")
+    assert "did not finish" in submit(autograder, SAMPLES / "leak")["output"]
