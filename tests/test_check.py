@@ -184,6 +184,7 @@ def test_without_its_option_the_plugin_loads_nothing(tmp_path):
     (tmp_path / "test_it.py").write_text(
         "import sys\n"
         "def test_it():\n"
-        "    assert {m for m in sys.modules if m.startswith('grader')} == {'grader', 'grader.pytest_plugin'}\n"
+        "    ours = {name for name in sys.modules if name.startswith('grader')}\n"
+        "    assert ours == {'grader', 'grader.pytest_plugin'}\n"
     )
     assert "1 passed" in run_pytest(tmp_path).stdout

@@ -77,10 +77,8 @@ def test_only_what_changed_is_graded_again_and_the_move_explained(here, lab):
     before = assessments(here)
     edit(here / "class/correct_split/Maze.cpp", "    delete[] cells;", "")
     text = flat(grader("grade", "class", cwd=here).stdout)
-    assert (
-        "1 change correct_split: 56 -> 46 (the submission changed). deduction: none found 0 -> memory leak -10"
-        in text
-    )
+    moved = "56 -> 46 (the submission changed). deduction: none found 0 -> memory leak -10"
+    assert f"1 change correct_split: {moved}" in text
     after = assessments(here)
     assert len(after.items() - before.items()) == 1
     edit(lab / "lab.toml", "to_string = 2", "to_string = 3")

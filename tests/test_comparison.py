@@ -51,7 +51,8 @@ def test_text_around_the_answer_costs_nothing_and_earns_a_note(before, after, tm
 def test_a_different_answer_in_the_extra_text_fails(tmp_path):
     both = graded(with_code(tmp_path / "both", last='out << "No Solution Exists!";'))
     assert passes(both) == [False] * 4 + [True]
-    second = "auto other = maze.toString(); other[9] = 'D'; other[other.size() - 2] = 'E'; out << \"Solution:\" << other;"
+    second = "auto other = maze.toString(); other[9] = 'D'; other[other.size() - 2] = 'E';"
+    second += 'out << "Solution:" << other;'
     assert passes(graded(with_code(tmp_path / "second", last=second)))[::4] == [False, False]
 
 

@@ -61,7 +61,8 @@ def test_what_the_audit_acts_out_is_diagnosed_as_itself(mistake, form):
             (
                 "main.cpp",
                 "    Maze maze",
-                'out << "Input: " << argv[1] << "\\n" << height << " " << width << " " << layers << "\\n"; Maze maze',
+                'out << "Input: " << argv[1] << "\\n"'
+                ' << height << " " << width << " " << layers << "\\n"; Maze maze',
             )
         ],
         [("main.cpp", "    return 0;", 'out << "\\nNo memory leaks\\n"; std::cout << maze.toString();')],

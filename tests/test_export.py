@@ -25,7 +25,8 @@ MOODLE_HEAD = (
     "Last modified (submission),Last modified (grade),Feedback comments\n"
 )
 MOODLE_GERMAN = (
-    "ID;Vollständiger Name;Matrikelnummer;E-Mail-Adresse;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;"
+    "ID;Vollständiger Name;Matrikelnummer;E-Mail-Adresse;Status;Bewertung;Bestwertung;"
+    "Bewertung kann geändert werden;"
     "Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung);Feedback als Kommentar\n"
 )
 

@@ -54,7 +54,8 @@ def test_each_limit_has_its_verdict_and_is_no_memory_finding(code, verdict, word
 
 
 def test_chatter_passes_and_the_program_gets_no_input_and_a_clean_environment(tmp_path):
-    code = """for (int i = 0; i < 3000; i++) { std::cout << std::string(9999, 'x'); std::cerr << std::string(999, 'y'); }
+    code = """for (int i = 0; i < 3000; i++) { std::cout << std::string(9999, 'x');
+        std::cerr << std::string(999, 'y'); }
     if (std::cin.get() != EOF || getenv("A_SECRET")) return 1;
     if (std::ifstream("left-behind")) return 1;
     if (!std::ofstream("left-behind")) return 1;"""
@@ -73,7 +74,9 @@ def test_the_ordinary_build_decides_even_when_the_instrumented_one_would_pass(tm
     [
         ('#include "/dev/zero"', "memory"),
         (
-            "constexpr long f(int n) { return n ? f(n - 1) + f(n - 1) + 1 : 0; }\ntemplate <int N, int M> struct S : S<N - 1, 2 * M>, S<N - 1, 2 * M + 1> {};\ntemplate <int M> struct S<0, M> {};\nS<17, 1> s;",
+            "constexpr long f(int n) { return n ? f(n - 1) + f(n - 1) + 1 : 0; }\n"
+            "template <int N, int M> struct S : S<N - 1, 2 * M>, S<N - 1, 2 * M + 1> {};\n"
+            "template <int M> struct S<0, M> {};\nS<17, 1> s;",
             "too much",
         ),
     ],

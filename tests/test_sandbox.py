@@ -122,7 +122,8 @@ def test_it_cannot_read_or_change_files_outside(any_landlock, public, tmp_path):
 def test_it_cannot_connect_signal_or_multiply(any_landlock, tmp_path):
     bystander = subprocess.Popen(["sleep", "300"])
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        setup = f"sockaddr_in to{{AF_INET, htons({listener.getsockname()[1]}), {{htonl(INADDR_LOOPBACK)}}}}; rlimit no{{}};"
+        port = listener.getsockname()[1]
+        setup = f"sockaddr_in to{{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}; rlimit no{{}};"
         attempts = [
             "connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*)&to, sizeof to) == 0",
             "socket(AF_INET, SOCK_DGRAM, 0) >= 0",
@@ -161,7 +162,8 @@ def test_the_compiler_cannot_read_them_either(way, any_landlock, public, tmp_pat
 def test_a_python_solver_cannot_import_the_grader(tmp_path):
     for path in (ROOT, *sys.path):
         (tmp_path / "solver.py").write_text(
-            f"import sys\nsys.path.insert(0, {str(path)!r})\nfrom grader.cli import main\nsys.argv.insert(1, 'solve')\nmain()"
+            f"import sys\nsys.path.insert(0, {str(path)!r})\n"
+            "from grader.cli import main\nsys.argv.insert(1, 'solve')\nmain()"
         )
         assert "ModuleNotFoundError" in graded(tmp_path, fail_fast=True).tests[0].diagnosis.message
 

@@ -13,7 +13,8 @@ from tests.support import ROOT, grader
 from tools.fixtures import fixtures
 
 SMALL = "2 2 2\n\n0 0\n0 1\n\n1 0\n1 0\n"
-SMALL_ANSWER = "Solve Maze:\nLayer 1\n _ _\n _ X\nLayer 2\n X _\n X _\n\nSolution:\nLayer 1\n R I\n _ X\nLayer 2\n X D\n X E\n"
+SMALL_ANSWER = "Solve Maze:\nLayer 1\n _ _\n _ X\nLayer 2\n X _\n X _\n\n"
+SMALL_ANSWER += "Solution:\nLayer 1\n R I\n _ X\nLayer 2\n X D\n X E\n"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 sides = st.integers(1, 4)
 mazes = st.builds(
