@@ -4,23 +4,28 @@ from msgspec.structs import replace
 
 from grader.diff import judge, squeeze
 from grader.lab import Lab
+from grader.options import Options
 from grader.results import Advice, Diagnosis, Example, Mistake, Row
 from grader.rules import Ask, Case, Trial
 from grader.run.subject import Subject
 from grader.sources import Sources
+from grader.threads import Spread
 
 _ATTEMPT_SECONDS = 0.25
 _UNKNOWN = Mistake("unknown", "The output is not the expected one.")
 _SPACING = Mistake("spacing", "Only spacing or extra text differs, but this lab's comparison counts that.")
 
 
-def sit(lab: Lab, ask: Ask, seed: str, fail_fast: bool) -> list[Trial]:
+def sit(lab: Lab, ask: Ask, seed: str, options: Options) -> list[Trial]:
+    def attempt(case: Case) -> Trial:
+        return judge(case, ask(case.input), lab.comparison, lab.rules)
+
     trials = []
-    for case in lab.cases:
-        trials.append(judge(case, ask(case.input), lab.comparison, lab.rules))
-        if fail_fast and not trials[-1].passed:
+    for trial in map(attempt, lab.cases) if options.fail_fast else options.spread(attempt, lab.cases):
+        trials.append(trial)
+        if options.fail_fast and not trial.passed:
             break
-    return lab.rules.confirm(trials, ask, seed)
+    return lab.rules.confirm(trials, ask, seed, options.spread)
 
 
 def rows(lab: Lab, trials: list[Trial], subject: Subject, sources: Sources) -> tuple[Row, ...]:
@@ -54,7 +59,9 @@ def _diagnosis(lab: Lab, trial: Trial, mistakes: list[Mistake]) -> Diagnosis:
     return Diagnosis.of(*sorted(mistakes, key=lambda mistake: mistake.kind == "unknown") or [_UNKNOWN])
 
 
-def explore(lab: Lab, trials: list[Trial], subject: Subject) -> tuple[Example | None, list[Advice]]:
+def explore(
+    lab: Lab, trials: list[Trial], subject: Subject, spread: Spread
+) -> tuple[Example | None, list[Advice]]:
     """For a wrong program, a tiny input that shows it; for a right one, advice from odd inputs."""
 
     def attempt(case: Case) -> Trial:
@@ -63,11 +70,10 @@ def explore(lab: Lab, trials: list[Trial], subject: Subject) -> tuple[Example | 
     if not all(trial.passed for trial in trials):
         example = lab.rules.smallest(trials, attempt)
         return example and replace(example, rerun=subject.rerun()), []
-    advice = []
-    for case in lab.rules.odd_cases():
-        if judge(case, subject.glance(case.input, _ATTEMPT_SECONDS), lab.comparison, lab.rules).passed:
-            continue
-        if not (trial := attempt(case)).passed:
+    advice, cases = [], lab.rules.odd_cases()
+    glances = spread(lambda case: subject.glance(case.input, _ATTEMPT_SECONDS), cases)
+    for case, run in zip(cases, glances, strict=True):
+        if not judge(case, run, lab.comparison, lab.rules).passed and not (trial := attempt(case)).passed:
             difference = lab.rules.difference(trial) if trial.verdict == "wrong_output" else None
             what = difference.message if difference else (trial.run.reason or _UNKNOWN).summary
             advice.append(Advice("odd_input", f"It goes wrong on an odd shape, {case.title}. {what}"))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from grader.diff import line_difference, squeeze
 from grader.results import Advice, Difference, Example, Mistake, ReviewRow
 from grader.rules import Ask, Attempt, Case, Trial
+from grader.threads import Spread
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,7 +30,7 @@ class LineRules:
     def contradicts(self, case: Case, extra: str) -> bool:
         return False
 
-    def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str) -> list[Trial]:
+    def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str, spread: Spread) -> list[Trial]:
         return list(trials)
 
     def difference(self, trial: Trial) -> Difference | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.cache import PACKAGE, Cache, user_cache
 from grader.lab import Lab
 from grader.results import Value
+from grader.threads import Spread, spread_over
 
 
 class Options(Value, frozen=True, kw_only=True):
@@ -18,6 +19,10 @@ class Options(Value, frozen=True, kw_only=True):
     fail_fast: bool = False
     self_check: bool = False  # one's own code on one's own machine: run the checks that can be run
     explore: bool = False  # look for the smallest failing input, or try odd ones
+
+    @property
+    def spread(self) -> Spread:
+        return spread_over(self.threads)
 
 
 def default_options(lab: Lab) -> Options:

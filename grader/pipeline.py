@@ -72,9 +72,11 @@ def _assess(sources: Sources, lab: Lab, options: Options) -> Assessment:
     with workspace() as space:
         try:
             subject = prepare(sources, lab, space, options)
-            examined = subject.examine(lambda ask: exam.sit(lab, ask, sources.digest(), options.fail_fast))
+            examined = subject.examine(lambda ask: exam.sit(lab, ask, sources.digest(), options))
             rows = exam.rows(lab, examined.trials, subject, sources)
-            smallest, tips = exam.explore(lab, examined.trials, subject) if options.explore else (None, [])
+            smallest, tips = (
+                exam.explore(lab, examined.trials, subject, options.spread) if options.explore else (None, [])
+            )
         except BuildError as error:
             hint, text = explain(str(error))
             return Assessment(status="build_failed", problem=hint, compiler_output=text)

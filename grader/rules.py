@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from grader.results import Advice, Difference, Example, Mistake, ReviewRow, Value, Verdict
+from grader.threads import Spread
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -65,7 +66,7 @@ class Rules(Protocol):
     def contradicts(self, case: Case, extra: str) -> bool:
         """Whether text around the expected output holds a different answer."""
 
-    def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str) -> list[Trial]:
+    def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str, spread: Spread) -> list[Trial]:
         """The trials, less the passes that do not hold on unseen inputs."""
 
     def difference(self, trial: Trial) -> Difference | None: ...

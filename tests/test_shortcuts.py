@@ -48,8 +48,17 @@ INCLUDES = {
         ("Maze.cpp", '#include "Maze.h"', f"#ifndef _GLIBCXX_IOSTREAM\n#error no\n#endif\n{STREAMS}")
     ],
     "code before any include": [("main.cpp", "#include <fstream>", "std::string early;\n#include <fstream>")],
+    "function of a header not included": [
+        ("Maze.cpp", "Maze::~Maze", "void f() { std::cout << 1; }\nMaze::~Maze")
+    ],
+    "type of a header not included": [
+        ("Maze.cpp", "Maze::~Maze", "void f() { std::ofstream file; }\nMaze::~Maze")
+    ],
+    "rarely called function": [
+        ("main.cpp", "    Maze maze", 'height += std::stod("0") + std::stol("0"); Maze maze')
+    ],
 }
-COMPILING = {"name of a header not included"}
+COMPILING = {"name of a header not included", "rarely called function"}
 PROGRAMS = [program for table in ("wrong", "memory", "source") for program in corpus.programs(table)]
 PROGRAMS += [{"name": sample.name, "style": sample.name} for sample in sorted(SAMPLES.iterdir())]
 

@@ -6,17 +6,16 @@ only a build without them may be held against a student.
 
 import posixpath
 import re
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grader.build.compiler import Compiler, Traits
+from grader.build.compiler import BuildError, Compiler, Traits
 from grader.build.precompiled import precompiled, vocabulary
 from grader.build.prefix import leading_headers
 from grader.build.view import Line, merge, own_lines
 from grader.cache import Cache, key_of
 from grader.results import Value
-from grader.sandbox.execute import stop_everything
 from grader.sources import Sources
+from grader.threads import Spread, spread_over
 
 _SANITIZE = (
     *("-O0", "-gdwarf-4", "-g1", "-fno-pie", "-fno-omit-frame-pointer"),
@@ -50,21 +49,23 @@ class Binary(Value, frozen=True):
 
 class Builder:
     def __init__(
-        self, sources: Sources, compiler: Compiler, traits: Traits, cache: Cache, threads: int
+        self, sources: Sources, compiler: Compiler, traits: Traits, cache: Cache, spread: Spread | None = None
     ) -> None:
         self.sources, self.compiler, self._traits, self._cache = sources, compiler, traits, cache
-        self._threads = min(threads, len(sources.units))
+        self._spread = spread or spread_over(1)
         self._folders = sorted(
             {posixpath.dirname(name) or "." for name in sources.files}, key=lambda f: (len(f), f)
         )
         compiler.space.write("src", {name: text.encode() for name, text in sources.files.items()})
 
-    def build(self, *, instrumented: bool, fast: bool) -> Binary:
-        """Raises BuildError."""
+    def build(self, *, instrumented: bool, fast: bool, first: str | None = None) -> Binary:
+        """Raises BuildError. The unit named `first` is tried before the others, to fail sooner."""
         name, flags = "checked" if instrumented else "program", self.compiler.config.flags
         if instrumented:
             flags += (*_SANITIZE, *(_SANITIZE_CLANG if self._traits.clang else _SANITIZE_GCC))
-        units = self._compile_all(flags, fast)
+        if first:
+            self._compile(first, flags, None)
+        units = self._spread(lambda unit: self._unit(unit, flags, fast), self.sources.units)
         objects = {f"{name}-{index}.o": unit.object for index, unit in enumerate(units)}
         linking = self.compiler.config.flags
         if instrumented:
@@ -83,18 +84,12 @@ class Builder:
             "".join(unit.warnings for unit in units),
         )
 
-    def _compile_all(self, flags: tuple[str, ...], fast: bool) -> list[Unit]:
-        def compile_one(unit: str) -> Unit:
+    def _unit(self, unit: str, flags: tuple[str, ...], fast: bool) -> Unit:
+        try:
             return self._cached(unit, flags) if fast else self._compile(unit, flags, None)
-
-        if self._threads < 2:
-            return list(map(compile_one, self.sources.units))
-        with ThreadPoolExecutor(self._threads) as pool:
-            try:
-                return list(pool.map(compile_one, self.sources.units))
-            except KeyboardInterrupt:
-                stop_everything()
-                raise
+        except BuildError as error:
+            error.unit = unit
+            raise
 
     def _cached(self, unit: str, flags: tuple[str, ...]) -> Unit:
         files, others = self.sources.files, set(self.sources.units) - {unit}
@@ -103,9 +98,9 @@ class Builder:
         if made := self._cache.get(key, Unit):
             return made
         headers = leading_headers(unit, files, self._folders, vocabulary(self.compiler, self._cache))
-        made = self._compile(
-            unit, flags, precompiled(self.compiler, self._cache, headers, flags) if headers else None
-        )
+        clang = self._traits.clang
+        header = precompiled(self.compiler, self._cache, headers, flags, clang=clang) if headers else None
+        made = self._compile(unit, flags, header)
         # The key leaves out the other units, so an object that may have read one is not kept.
         if not any(line.file in others or re.search(r"\b_*asm_*\b", line.text) for line in made.lines):
             self._cache.put(key, made)
@@ -118,8 +113,11 @@ class Builder:
         common = (*flags, *search, f"-fdebug-prefix-map={compiler.sources}=.", "-x", "c++", unit)
         cached = (header,) if header else ()
         forced = ("-include", str(header.with_suffix(""))) if header else ()
-        warnings = compiler.call(*forced, *common, "-pipe", "-c", "-o", f"{stem}.o", cached=cached)
         skip_header = (*forced, "-fpch-preprocess") if header and not self._traits.clang else ()
-        compiler.call(*skip_header, *common, "-w", "-E", "-o", f"{stem}.ii", cached=cached)
+        steps = (
+            (*forced, *common, "-pipe", "-c", "-o", f"{stem}.o"),
+            (*skip_header, *common, "-w", "-E", "-o", f"{stem}.ii"),
+        )
+        warnings, _ = self._spread(lambda step: compiler.call(*step, cached=cached), steps)
         preprocessed = Path(f"{stem}.ii").read_text("utf-8", errors="replace")
         return Unit(Path(f"{stem}.o").read_bytes(), own_lines(preprocessed, unit), warnings)

@@ -25,6 +25,8 @@ _OUR_FAULT = re.compile(
 class BuildError(Exception):
     """The compiler rejected the sources. The message is its own text."""
 
+    unit: str | None = None  # the file that did not compile; None if it was the link that failed
+
 
 class Traits(Value, frozen=True):
     """What was found out about a compiler, once."""

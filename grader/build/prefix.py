@@ -1,8 +1,8 @@
 """Which standard headers a file may get precompiled without any change in meaning.
 
-A precompiled header comes before the file's first line. So it may hold only headers that the file itself
-includes, and only those that it includes before any code or macro that could tell the difference. The
-scan stops at the first thing that it does not fully understand.
+A precompiled header comes before the file's first line. So it holds the headers that the file includes
+before any code or macro that could tell the difference. If nothing in the whole file could tell, it holds all
+the stream headers, and one file serves most of a class. The scan stops at what it does not fully understand.
 """
 
 import posixpath
@@ -18,6 +18,9 @@ _COMMENT_OR_STRING = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|("(?:\\.|[^"\\\n]
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)\s*(.*?)\s*$")
 _GUARD = re.compile(r"[A-Za-z]\w*|(?!_+(GLIBCXX|LIBCPP|GNU))\w+_(H|HPP|INCLUDED)_*")
 _OTHER_PLATFORMS = {"_MSC_VER", "_WIN32", "_WIN64", "WIN32", "_DEBUG"}
+_BEYOND_THE_SCAN = r'R"[^\s()\\]{0,16}\(|%:|##|_Pragma|\\[ \t]+\n'  # raw strings, digraphs, pasting
+# Students' favourites among the words that the headers use only for members and parameters.
+_NEVER_GLOBAL = {"file", "filename", "result", "str", "ok"}
 _MAX_DEPTH = 20
 # <string> names these types, but only the header on the left completes them.
 _COMPLETED_BY = (
@@ -28,9 +31,10 @@ _COMPLETED_BY = (
 
 
 class Vocabulary(Value, frozen=True):
-    """Every word in `HEADERS` and the compiler's own macros, and those that each header lacks."""
+    """The words and macros of `HEADERS` and of the compiler itself, and the words that each header lacks."""
 
     words: frozenset[str]
+    macros: frozenset[str]
     lacking: dict[str, frozenset[str]]
 
 
@@ -53,6 +57,9 @@ def leading_headers(unit: str, files: Mapping[str, str], folders: list[str], kno
                 found.add(header)
             elif _would_notice(words, found, known):
                 break
+        else:
+            if found - {"string"}:
+                found.update(HEADERS)
     except _Stop:
         pass
     return sorted(found - {"string"} or found)  # each of the others brings <string> along
@@ -60,7 +67,7 @@ def leading_headers(unit: str, files: Mapping[str, str], folders: list[str], kno
 
 def _would_notice(words: set[str], included: set[str], known: Vocabulary) -> bool:
     """Whether code with these words could compile only because later headers came first."""
-    unknown = words & known.words
+    unknown = (words & known.words) - _NEVER_GLOBAL
     if any(
         pattern.fullmatch(word)
         for headers, pattern in _COMPLETED_BY
@@ -81,7 +88,7 @@ class _Scan:
 
     def read(self, file: str, depth: int) -> Iterator[tuple[str, set[str]]]:
         """In order, each of `HEADERS` that is included and the words of each line of code."""
-        if depth > _MAX_DEPTH or re.search(r'R"|%:|##|_Pragma|\\[ \t]+\n', self._files[file]):
+        if depth > _MAX_DEPTH or re.search(_BEYOND_THE_SCAN, self._files[file]):
             raise _Stop
         self._seen.add(file)
         lines, active = list(filter(str.strip, without_comments(self._files[file]).split("\n"))), [True]
@@ -110,7 +117,7 @@ class _Scan:
 
     def _condition(self, directive: str, macro: str, following: str) -> bool:
         guard = directive == "ifndef" and following.split()[:2] == ["#define", macro] and self._is_free(macro)
-        if directive == "if" or not (guard or macro in _OTHER_PLATFORMS - self._known.words):
+        if directive == "if" or not (guard or macro in _OTHER_PLATFORMS - self._known.macros):
             raise _Stop
         return (macro in self._defined) == (directive == "ifdef")
 

@@ -12,6 +12,7 @@ from grader.maze.generate import carve
 from grader.maze.model import OPEN, Maze, Shape
 from grader.results import Advice, Difference, Example, Mistake, ReviewRow
 from grader.rules import Ask, Attempt, Case, Trial
+from grader.threads import Spread
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,8 +32,8 @@ class MazeRules:
     def contradicts(self, case: Case, extra: str) -> bool:
         return unseen.contradicts(case, extra)
 
-    def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str) -> list[Trial]:
-        return unseen.confirm(trials, ask, seed)
+    def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str, spread: Spread) -> list[Trial]:
+        return unseen.confirm(trials, ask, seed, spread)
 
     def difference(self, trial: Trial) -> Difference | None:
         from grader.maze.difference import difference

@@ -10,6 +10,7 @@ from grader.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, dr
 from grader.maze.generate import unseen
 from grader.maze.model import EXIT, ORDER, Maze, follow, is_legal
 from grader.rules import Ask, Case, Run, Trial, verdict_of
+from grader.threads import Spread
 
 # One pass is enough. A stored answer fails every draw; a solver that met bad luck does not.
 DRAWS = 6
@@ -33,8 +34,8 @@ def contradicts(case: Case, extra: str) -> bool:
     return False
 
 
-def confirm(trials: Sequence[Trial], ask: Ask, seed: str) -> list[Trial]:
-    confirmed = [_confirm(trial, ask, f"{seed}/{index}") for index, trial in enumerate(trials)]
+def confirm(trials: Sequence[Trial], ask: Ask, seed: str, spread: Spread) -> list[Trial]:
+    confirmed = spread(lambda index: _confirm(trials[index], ask, f"{seed}/{index}"), range(len(trials)))
     solvable = [trial for trial in confirmed if searched(maze_of(trial.fixed.case)).solved]
     denials = [trial for trial in confirmed if trial.passed and trial not in solvable]
     if not denials or any(trial.passed for trial in solvable):

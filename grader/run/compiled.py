@@ -4,9 +4,9 @@ The shortcut for the common case: if the instrumented build draws no warning and
 and undisturbed, with uninitialised memory both zero and not, the ordinary build is never made.
 """
 
+import contextlib
 import shlex
 from collections import Counter
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -46,25 +46,28 @@ class Compiled:
         self._sources, self._options, self._problem = sources, options, traits.memory_problem
         self._fixed = {case.input for case in lab.cases}
         self._compiler = Compiler(tool, config, space, options.hidden)
-        self._builder = Builder(sources, self._compiler, traits, options.cache, options.threads)
+        self._builder = Builder(sources, self._compiler, traits, options.cache, options.spread)
         self._budget, self._runner = budget_of(lab.config.limits), Runner(space, options.hidden)
         self._undisturbed: dict[str, tuple[Execution, Report]] = {}
+        self._ordinary: Binary | None = None
         self._checked = None if self._problem else self._build_instrumented()
-        self.binary: Binary | None = self._checked or self._ordinary
+        self.binary: Binary | None = self._checked or self._ordinary_build()
         optimised = any(flag.startswith("-O") and flag != "-O0" for flag in config.flags)
         self._shortcut = (
             options.shortcuts and not optimised and bool(self._checked and not self._checked.warnings)
         )
 
     def examine(self, examination: Examination) -> Examined:
-        trials = self._by_shortcut(examination) or examination(self.ask)
+        if (trials := self._by_shortcut(examination)) is None:
+            self._ordinary_build()  # now, and not in each of the examination's threads
+            trials = examination(self.ask)
         if self._checked is None:
             return Examined(trials, "not_checked", notes=[self._problem])
         return self._inspect(trials, self._checked)
 
     def ask(self, text: str, seconds: float | None = None) -> Run:
         budget = self._within(seconds) if seconds else self._budget
-        return run_of(self._execute(self._ordinary, text, budget), budget, self._sources)
+        return run_of(self._execute(self._ordinary_build(), text, budget), budget, self._sources)
 
     def glance(self, text: str, seconds: float) -> Run:
         if not (self._shortcut and self._checked):
@@ -72,7 +75,7 @@ class Compiled:
         try:
             return self._ask_instrumented(text)
         except _Disturbed:
-            return self.ask(text, seconds)
+            return Run("")
 
     def rerun(self) -> tuple[str, ...]:
         config = self._compiler.config
@@ -81,18 +84,20 @@ class Compiled:
             [command, *config.flags, "-g", *self._sources.units, "-o", "solver"]
         ), "gdb --args ./solver"
 
-    @cached_property
-    def _ordinary(self) -> Binary:
-        try:
-            return self._builder.build(instrumented=False, fast=self._options.shortcuts)
-        except BuildError:
-            return self._builder.build(instrumented=False, fast=False)
+    def _ordinary_build(self, suspect: str | None = None) -> Binary:
+        """Raises BuildError. `suspect` is a file that a fast build has failed on."""
+        if self._ordinary is None and self._options.shortcuts and not suspect:
+            with contextlib.suppress(BuildError):
+                self._ordinary = self._builder.build(instrumented=False, fast=True)
+        if self._ordinary is None:
+            self._ordinary = self._builder.build(instrumented=False, fast=False, first=suspect)
+        return self._ordinary
 
     def _build_instrumented(self) -> Binary | None:
         try:
             return self._builder.build(instrumented=True, fast=self._options.shortcuts)
-        except BuildError:
-            self._ordinary = self._builder.build(instrumented=False, fast=False)
+        except BuildError as error:
+            self._ordinary_build(error.unit)
         try:
             return self._builder.build(instrumented=True, fast=False)
         except BuildError as error:

@@ -64,7 +64,7 @@ def _prove(compiler: Compiler, cache: Cache) -> Traits:
     sources = Sources("c++", {"specimen.cpp": _SPECIMEN}, ("specimen.cpp",))
     try:
         trivial = Sources("c++", {"plain.cpp": _TRIVIAL}, ("plain.cpp",))
-        built = Builder(trivial, compiler, Traits(), cache, 1).build(instrumented=False, fast=False)
+        built = Builder(trivial, compiler, Traits(), cache).build(instrumented=False, fast=False)
     except BuildError as error:
         raise GraderError(
             f"{compiler.tool.command} cannot build a trivial program ({excerpt(str(error), 200)}). "
@@ -74,7 +74,7 @@ def _prove(compiler: Compiler, cache: Cache) -> Traits:
     for linker in (("-fuse-ld=gold",), ()) if shutil.which("ld.gold", path="/usr/bin") else ((),):
         try:
             candidate = replace(traits, probe=_probe(compiler), fast_linker=linker)
-            _catch_known_faults(Builder(sources, compiler, candidate, cache, 1))
+            _catch_known_faults(Builder(sources, compiler, candidate, cache))
         except (BuildError, GraderError) as error:
             problem = excerpt(str(error), 200)
         else:

@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _STARVED_AFTER = 100  # times the limits; only a machine that has all but stoppe
 _CLOCK_TICKS = os.sysconf("SC_CLK_TCK")
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _running: set[int] = set()
+_stopped = threading.Event()
 
 
 def execute(job: Job) -> Outcome:
@@ -33,6 +35,8 @@ def execute(job: Job) -> Outcome:
                 os.close(writer)
         _running.add(process.pid)
         try:
+            if _stopped.is_set():
+                raise KeyboardInterrupt
             return _watch(job, process, readers)
         finally:
             _kill(process.pid)
@@ -41,7 +45,8 @@ def execute(job: Job) -> Outcome:
 
 
 def stop_everything() -> None:
-    """End the jobs of all threads, for Ctrl-C."""
+    """End the jobs of all threads, and any that they go on to start, for Ctrl-C."""
+    _stopped.set()
     for pid in list(_running):
         _kill(pid)
 
