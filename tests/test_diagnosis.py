@@ -15,10 +15,12 @@ FORMS = [(m, name) for m in CATALOGUE for name in m.forms if m is not REENTERS_D
 
 def assert_told_the_truth(program, found):
     mistakes = [mistake for row in found.tests if row.diagnosis for mistake in row.diagnosis.mistakes]
-    told = {mistake.kind for mistake in mistakes} - {"unknown"}
+    told = {mistake.kind for mistake in mistakes} - {"unknown", "missing_direction"}
     assert told == {kind.replace("endless_loop", "timeout") for kind in program["mistakes"]}
     assert all((row.diagnosis is None) == (row.verdict == "pass") for row in found.tests)
     for mistake in mistakes:
+        if "never moves" in mistake.detail:
+            assert f"never moves {program.get('never')}." in mistake.detail
         if mistake.kind == "direction_order" and "other orders" not in mistake.advice:
             assert f"the order {' '.join(program['order'])} gives" in mistake.advice
 
@@ -31,6 +33,47 @@ def test_a_wrong_program_is_told_its_true_mistakes_and_no_other(program, tmp_pat
 @pytest.mark.parametrize("program", corpus.programs("wrong"), ids=lambda program: program["name"])
 def test_the_same_on_the_courses_mazes(program, course_lab, tmp_path):
     assert_told_the_truth(program, graded(corpus.write(program, tmp_path), course_lab))
+
+
+@table("messy")
+def test_an_untidy_program_is_told_the_truth_and_loses_only_what_it_should(program, tmp_path):
+    found = graded(corpus.write(program, tmp_path))
+    assert_told_the_truth(program, found)
+    assert {finding.kind for finding in found.findings} == set(program.get("findings", []))
+    assert [row.id for row in found.review if row.state != "earned"] == program.get("review_lost", [])
+
+
+def messy(name):
+    return next(program for program in corpus.programs("messy") if program["name"] == name)
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "never"),
+    [
+        ("from_one", "never moves Left", "was open"),
+        ("in_first_nostar", "L R U D I O", "Out before Down"),
+        ("out_copy", "Out as I", "you went"),
+        ("j_gt_1", "never goes there", "your search visited"),
+        ("no_else", "as soon as one succeeds", "not marked"),
+    ],
+)
+def test_the_details_are_true_too(name, said, never, tmp_path):
+    rows = graded(corpus.write(messy(name), tmp_path)).tests
+    text = " ".join(row.diagnosis.message for row in rows if row.diagnosis)
+    assert said in text and never not in text
+
+
+@pytest.mark.parametrize("name", ["diag", "from_one"])
+def test_a_half_broken_search_keeps_the_unsolvable_row_whatever_it_draws(name, tmp_path):
+    found = [
+        graded(corpus.write({**messy(name), "files": {"draw.h": f"// {n}"}}, tmp_path)) for n in range(10)
+    ]
+    assert len({result.fingerprint for result in found}) == 10
+    assert {result.tests[-1].verdict for result in found} == {"pass"}
+
+
+def test_a_leak_through_exit_is_explained(tmp_path):
+    assert "exit" in {advice.kind for advice in graded(corpus.write(messy("exit0"), tmp_path)).advice}
 
 
 @pytest.mark.parametrize("style", sorted((corpus.HERE / "styles").iterdir()), ids=lambda path: path.name)
@@ -47,7 +90,7 @@ def test_what_the_audit_acts_out_is_diagnosed_as_itself(mistake, form):
         judge(case, Run(output), "course", lab.rules) for case, output in zip(lab.cases, outputs, strict=True)
     ]
     told = {found.kind for row in lab.rules.diagnose(trials, lambda _: Run(""), "") for found in row}
-    assert told - {"unknown"} == {mistake.kind}
+    assert told - {"unknown", "missing_direction" if "never tries" in form else ""} == {mistake.kind}
 
 
 @pytest.mark.parametrize(

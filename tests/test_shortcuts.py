@@ -59,7 +59,7 @@ INCLUDES = {
     ],
 }
 COMPILING = {"name of a header not included", "rarely called function"}
-PROGRAMS = [program for table in ("wrong", "memory", "source") for program in corpus.programs(table)]
+PROGRAMS = [program for table in ("wrong", "memory", "source", "messy") for program in corpus.programs(table)]
 PROGRAMS += [{"name": sample.name, "style": sample.name} for sample in sorted(SAMPLES.iterdir())]
 
 

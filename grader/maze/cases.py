@@ -24,9 +24,7 @@ def case_of(maze: Maze) -> Case:
 
 
 def maze_of(case: Case) -> Maze:
-    if case.input not in _known:
-        _known[case.input] = read_maze(case.input)
-    return _known[case.input]
+    return _known.get(case.input) or _known.setdefault(case.input, read_maze(case.input))
 
 
 @functools.lru_cache(_REMEMBERED)

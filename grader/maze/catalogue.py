@@ -96,16 +96,25 @@ UNMARKED_DEAD_ENDS = Known(
     "When all six directions fail, mark the cell VISITED, and print it as *.",
     {"printed as _": _marks(DEAD_END, OPEN)},
 )
+SOME_DEAD_ENDS_MISSING = Known(
+    "visited_marks",
+    "some dead ends missing",
+    "Some of the dead ends that the lab's search enters have no * in your output.",
+    "Either your search never goes there (check the bounds tests), or it does not always leave a mark.",
+)
+SEARCHES_ON = Known(
+    "visited_marks",
+    "cells beyond the search marked",
+    "Cells that the lab's search never enters have a * in your output.",
+    "Stop trying directions as soon as one succeeds, and print * only for cells that the search entered.",
+    {"every open cell starred": _marks(OPEN, DEAD_END)},
+)
 MISMARKED_DEAD_ENDS = Known(
     "visited_marks",
     "dead ends wrongly marked",
     "The marks off the path are wrong.",
     "Print * for exactly the cells that the search entered and left again, and _ for those it never entered.",
-    {
-        "printed as walls": _marks(DEAD_END, WALL),
-        "left with an arrow": _marks(DEAD_END, "I"),
-        "every open cell starred": _marks(OPEN, DEAD_END),
-    },
+    {"printed as walls": _marks(DEAD_END, WALL), "left with an arrow": _marks(DEAD_END, "I")},
 )
 REENTERS_DEAD_ENDS = Known(
     "visited_marks",
@@ -151,14 +160,15 @@ WRONG_SIDES = Known(
     "maze_misread",
     "sizes read in the wrong order",
     "The three sizes are used in the wrong order.",
-    "The first line holds height, width and layers, in that order.",
+    "The first line holds height, width and layers, in that order. Check the loops that print, too.",
     {", ".join(SIDES[side] for side in order): _sides(order) for order in WRONG_SIDE_ORDERS},
 )
 MISREAD = Known(
     "maze_misread",
     "maze misread",
     "The first maze that you print is not the maze in the input file.",
-    "The file goes layer by layer, row by row. Read and print with the loops in that order.",
+    "Check the reading (ints, layer by layer, row by row, with blank lines between), then the indexes and "
+    "the loops that print.",
     {"back to front": lambda maze, right: write_answer(Maze(maze.shape, maze.cells[::-1]), right)},
 )
 PRINTED_AFTER_SOLVING = Known(
@@ -179,8 +189,14 @@ GIVES_UP = Known(
     "wrong_verdict",
     "no solution claimed for a solvable maze",
     "You report that there is no solution, but there is one.",
-    "Check that all six directions are tried, the bounds tests, and that success is returned all the way up.",
+    "Check the start cell, the test for the exit, the bounds tests and all six moves. Search only once, and "
+    "pass success all the way up.",
     {f"never tries {name}": _without(move) for move, name in MOVE_NAMES.items()},
+)
+MISSING_MOVE = Known(  # acted out by the forms above
+    "missing_direction",
+    "a direction never tried",
+    "Your path is legal, but the search leaves out a direction.",
 )
 MISSES_UNSOLVABLE = Known(
     "wrong_verdict",

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from random import Random
 
 from grader.diff import squeeze
 from grader.maze.cases import case_of, maze_of, searched
 from grader.maze.drawing import parse
 from grader.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw
-from grader.maze.generate import unseen
+from grader.maze.generate import carve, scatter, unseen
 from grader.maze.model import EXIT, ORDER, Maze, follow, is_legal
 from grader.rules import Ask, Case, Run, Trial, verdict_of
 from grader.threads import Spread
@@ -86,7 +87,7 @@ def _is_acceptable(case: Case, output: str) -> bool:
 def _ever_draws(trials: list[Trial], ask: Ask, seed: str) -> Trial | None:
     """None if the program draws a solution, however wrong, for some new maze; else one run that did not."""
     failures: list[Trial] = []
-    for cases in zip(*(_draws(trial, seed, solvable=True) for trial in trials), strict=True):
+    for cases in zip(*(_chances(trial, seed) for trial in trials), strict=False):
         for case in cases:
             run = ask(case.input)
             if _draws_a_solution(case, run, trials):
@@ -95,6 +96,16 @@ def _ever_draws(trials: list[Trial], ask: Ask, seed: str) -> Trial | None:
         if sum(failure.verdict == "timeout" for failure in failures) >= _MAX_TIMEOUTS:
             break
     return failures[0]
+
+
+def _chances(trial: Trial, seed: str) -> Iterator[Case]:
+    """Solvable mazes. A half-broken search gets through the easy ones for certain, and not by luck."""
+    shape, rng = maze_of(trial.case).shape, Random(seed)
+    yield case_of(carve(shape, rng, "", side_cells=0))
+    yield from _draws(trial, seed, solvable=True)
+    for _ in range(2):
+        if searched(roomy := scatter(shape, rng, walls=0.05)).solved:
+            yield case_of(roomy)
 
 
 def _draws_a_solution(case: Case, run: Run, trials: list[Trial]) -> bool:

@@ -7,7 +7,7 @@ from grader.lab import Lab
 from grader.results import Advice, Finding, ReviewRow, Value
 from grader.review.containers import as_findings, container_uses
 from grader.review.outline import Outline
-from grader.review.syntax import Code
+from grader.review.syntax import Code, last_name
 from grader.review.tampering import low_level_concerns, tampering
 from grader.sources import Sources
 
@@ -16,6 +16,9 @@ _BASE_DELETE = Advice(
     "interface_delete",
     "An object is deleted through a pointer to a base class whose destructor is not virtual, so its own "
     "destructor never runs. Delete it through a pointer to its own class, or make it a local variable.",
+)
+_EXIT_SKIPS = (
+    "exit() skips the destructors of local objects, so what they hold leaks. Return from main instead."
 )
 
 
@@ -41,6 +44,10 @@ def review(binary: Binary | None, sources: Sources, lab: Lab, from_runs: Sequenc
     kinds = lab.config.deduction.kinds
     found = [*tampering(code, binary.objects), *from_runs, *as_findings(code, uses)]
     findings = _folded([finding for finding in found if finding.kind in kinds])
+    if any(finding.kind == "leak" for finding in findings):
+        callees = (call.child_by_field_name("function") for call in code.all("call_expression"))
+        if leaving := [callee for callee in callees if callee and last_name(callee) == "exit"]:
+            advice.insert(0, Advice("exit", _EXIT_SKIPS, code.place(leaving[-1])))
     concerns = [finding.message for finding in findings if finding.kind == "tampering"][:1]
     if "tampering" in kinds:
         concerns = concerns or low_level_concerns(outline)

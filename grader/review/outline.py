@@ -65,7 +65,9 @@ class Outline:
         found: dict[int, Function] = {}
         pending = list(starts)
         while pending:
-            for callee, _ in self.calls(pending.pop()):
+            caller = pending.pop()
+            streamed = self._by_name["operator<<"] if self._streams_an_object(caller) else []
+            for callee in [callee for callee, _ in self.calls(caller)] + streamed:
                 if callee.node.id not in found:
                     found[callee.node.id] = callee
                     pending.append(callee)

@@ -7,7 +7,7 @@ from grader.maze import catalogue as known
 from grader.maze.diagnosis.marks import substitutions
 from grader.maze.drawing import Section
 from grader.maze.formats import draw
-from grader.maze.model import DEAD_END, OPEN, ORDER, WALL, Maze, Shape
+from grader.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape
 from grader.results import Mistake
 from grader.text import excerpt
 
@@ -47,11 +47,18 @@ def misshapen(section: Section, shape: Shape) -> Mistake:
     return mistake.seen(f"You draw it {drawn} (height x width x layers); it is {shape}.")
 
 
-def omitted_mark(maze: Maze, right: Maze, output: str) -> Mistake | None:
-    """One kind of cell printed as a space or not at all, which leaves no grid to read."""
+def misprinted_mark(maze: Maze, right: Maze, output: str) -> Mistake | None:
+    """One kind of cell printed as no character or as two, which leaves no grid to read."""
     wanted, written = [maze, right] if right.solved else [maze], squeeze(output)
     for mark in sorted({mark for drawing in wanted for mark in set(drawing.cells)}):
-        if all(squeeze(draw(Maze(m.shape, m.cells.replace(mark, " ")))) in written for m in wanted):
-            mistake = known.MISMARKED_DEAD_ENDS if mark == DEAD_END else known.WRONG_MARKS
-            return mistake.seen(f"Where {mark} belongs, you print a space or nothing.")
+        gapped = [squeeze(draw(Maze(m.shape, m.cells.replace(mark, "?")))) for m in wanted]
+        for printed in ("", *(mark + other for other in OPEN + WALL + DEAD_END + EXIT + ORDER)):
+            if all(drawing.replace("?", printed) in written for drawing in reversed(gapped)):
+                mistake = known.MISMARKED_DEAD_ENDS if mark == DEAD_END else known.WRONG_MARKS
+                what = (
+                    f"{' '.join(printed)}: is a `break` or an `else` missing?"
+                    if printed
+                    else "a space or nothing."
+                )
+                return mistake.seen(f"Where {mark} belongs, you print {what}")
     return None

@@ -1,7 +1,7 @@
 """What one output shows, taken alone. Claims about the search need all rows: see `search_habits`."""
 
 from grader.maze import catalogue as known
-from grader.maze.diagnosis.echo import misshapen, omitted_mark, read_echo
+from grader.maze.diagnosis.echo import misprinted_mark, misshapen, read_echo
 from grader.maze.diagnosis.headings import denies, reads_as, wrong_headings
 from grader.maze.diagnosis.marks import intended_path, where_it_breaks, wrong_path_marks
 from grader.maze.drawing import Section, parse
@@ -9,9 +9,9 @@ from grader.maze.formats import SOLUTION_HEADING
 from grader.maze.model import EXIT, ORDER, Maze
 from grader.results import Mistake
 
-_NO_ECHO = Mistake("unknown", "The maze is not printed before it is solved.")
+_NO_ECHO = Mistake("missing_maze", "The maze is not printed before it is solved.")
 _NO_PATH = Mistake(
-    "unknown",
+    "missing_maze",
     "The second maze shows no path at all.",
     advice="Call find_maze_path() before the second toString(), on the same maze object.",
 )
@@ -30,10 +30,11 @@ class Reading:
         # It gets as far as an answer.
         self.complete = self._denies or (len(mazes) > 1 and len(mazes[1].cells) >= len(mazes[0].cells))
         if not mazes:
+            self.mistakes = [_NO_ECHO] if self._denies and not right.solved else []
             return
         in_shape = all(section.as_maze(maze.shape) for section in mazes[:2])
-        if not in_shape and (omitted := omitted_mark(maze, right, output)):
-            self.mistakes, self.complete = [omitted], True
+        if not in_shape and (misprinted := misprinted_mark(maze, right, output)):
+            self.mistakes, self.complete = [misprinted], True
         elif len(mazes) == 1 and EXIT in mazes[0].cells and mazes[0].cells[0] in ORDER and not self._denies:
             self.mistakes = [_NO_ECHO]
         else:

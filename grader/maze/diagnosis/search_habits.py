@@ -5,7 +5,7 @@ named only if it explains all the rows at once, the passed ones included.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from grader.maze import catalogue as known
 from grader.maze.diagnosis.reading import Reading
@@ -17,6 +17,8 @@ from grader.text import printable
 
 def add_search_mistakes(readings: Sequence[Reading]) -> None:
     walked = [(r, r.drawn, r.path) for r in readings if r.drawn and r.path]
+    if _add_missing_move(readings):
+        return
     # A search that fails outright elsewhere may only look like one with another order.
     broken = (known.ILLEGAL_PATH.summary, known.GIVES_UP.summary)
     trusted = not any(mistake.summary in broken for r in readings for mistake in r.mistakes)
@@ -31,7 +33,7 @@ def add_search_mistakes(readings: Sequence[Reading]) -> None:
         model = reading.right if order == ORDER else solve(reading.maze, order)
         if follow(model) != path:
             summary = "Your path is legal, but it is not the one that the lab's search finds."
-            reading.mistakes.append(Mistake("unknown", summary, _departure(reading, path, reading.right)))
+            reading.mistakes.append(Mistake("unknown", summary, _departure(reading, path, drawn)))
             continue
         marking = _marking_mistake(drawn, model, path) if trusted else None
         if model != reading.right:
@@ -42,9 +44,39 @@ def add_search_mistakes(readings: Sequence[Reading]) -> None:
             )
             others = f" (as do {len(orders) - 1} other orders)" if len(orders) > 1 else ""
             advice = f"{gives} the order {' '.join(order)} gives{others}. The lab asks for {' '.join(ORDER)}."
-            reading.mistakes.insert(0, known.WRONG_ORDER.seen(_departure(reading, path, model), advice))
+            reading.mistakes.insert(
+                0, known.WRONG_ORDER.seen(_departure(reading, path, model, orders), advice)
+            )
         if marking:
             reading.mistakes.append(marking)
+
+
+def _add_missing_move(readings: Sequence[Reading]) -> bool:
+    """Whether one move left out gives every path that was drawn, and every maze that was given up on."""
+    walked = [reading for reading in readings if reading.path]
+    given_up = [r for r in readings if any(m.summary == known.GIVES_UP.summary for m in r.mistakes)]
+    if not walked or not given_up:
+        return False
+
+    def explains(order: str) -> bool:
+        finds = all(follow(solve(reading.maze, order)) == reading.path for reading in walked)
+        return finds and not any(solve(reading.maze, order).solved for reading in given_up)
+
+    missing = [move for move in ORDER if explains(ORDER.replace(move, ""))]
+    if len(missing) != 1:
+        return False
+    name = MOVE_NAMES[missing[0]]
+    detail = f"Your answers are those of a search that never moves {name}."
+    advice = f"Check that {name} is tried, with the right index and the right bounds test."
+    for reading in given_up:
+        reading.mistakes[:] = [
+            known.GIVES_UP.seen(detail, advice) if mistake.summary == known.GIVES_UP.summary else mistake
+            for mistake in reading.mistakes
+        ]
+    for reading in walked:
+        if solve(reading.maze, ORDER.replace(missing[0], "")) != reading.right:
+            reading.mistakes.insert(0, known.MISSING_MOVE.seen(detail, advice))
+    return True
 
 
 def _off_path(maze: Maze, drawn: Maze, path: list[int]) -> bool:
@@ -52,15 +84,18 @@ def _off_path(maze: Maze, drawn: Maze, path: list[int]) -> bool:
     return changed > sum(drawn.cells[cell] != OPEN for cell in path)
 
 
-def _departure(reading: Reading, path: list[int], model: Maze) -> str:
-    """The first step on which the student's search and the lab's part ways."""
+def _departure(reading: Reading, path: list[int], model: Maze, orders: Collection[str] = ()) -> str:
+    """The first step on which the student's search, which left `model`, and the lab's part ways."""
     maze, right = reading.maze, reading.right
     right_path = follow(right)
+    later = {*path}  # a cell that was open then is still untouched, or lies further along the path
     moves = zip(path, moves_along(maze, path), moves_along(maze, right_path), strict=False)
     for cell, taken, wanted in moves:
         place, went = maze.shape.describe(cell), MOVE_NAMES[taken]
+        later.remove(cell)
         if taken != wanted:
-            if ORDER.index(wanted) < ORDER.index(taken):
+            side = dict(maze.shape.neighbours(cell))[wanted]
+            if ORDER.index(wanted) < ORDER.index(taken) and (side in later or model.cells[side] == OPEN):
                 return f"At {place} you went {went}; {MOVE_NAMES[wanted]} was open and comes first."
             return f"At {place} you went {went}; the lab's search goes {MOVE_NAMES[wanted]}."
         for move, side in maze.shape.neighbours(cell):
@@ -68,7 +103,8 @@ def _departure(reading: Reading, path: list[int], model: Maze) -> str:
                 early, name = ORDER.index(move) < ORDER.index(taken), MOVE_NAMES[move]
                 if early and right.cells[side] == DEAD_END:
                     return f"At {place} you went {went}; {name} was open and comes first."
-                if not early and model.cells[side] == DEAD_END:
+                certain = orders and all(order.index(move) < order.index(taken) for order in orders)
+                if not early and certain:
                     return f"At {place} you tried {name} before {went}."
     return ""
 
@@ -83,7 +119,10 @@ def _marking_mistake(drawn: Maze, model: Maze, path: list[int]) -> Mistake | Non
     cell = next(cell for cell in wrong if (model.cells[cell], drawn.cells[cell]) == (wanted, found))
     place, shown = model.shape.describe(cell), printable(found)
     if (wanted, found) == (DEAD_END, OPEN):
-        return known.UNMARKED_DEAD_ENDS.seen(f"The dead end at {place} is printed as _.")
+        mistake = known.SOME_DEAD_ENDS_MISSING if DEAD_END in drawn.cells else known.UNMARKED_DEAD_ENDS
+        return mistake.seen(f"The dead end at {place} is printed as _.")
+    if (wanted, found) == (OPEN, DEAD_END):
+        return known.SEARCHES_ON.seen(f"The first is at {place}.")
     what = {DEAD_END: "dead end", OPEN: "unvisited cell", WALL: "wall"}[wanted]
     stale = " It keeps the last direction that was tried." if wanted == DEAD_END and found in ORDER else ""
     return known.MISMARKED_DEAD_ENDS.seen(f"The {what} at {place} is printed as {shown}.{stale}")

@@ -1,13 +1,14 @@
 """The `to_string` row: does `toString()` return the formatted maze, and is that what gets used?"""
 
 import re
+from collections import Counter
 
 from tree_sitter import Node
 
 from grader.maze.review.classes import MazeClasses
 from grader.results import ReviewRow, ReviewState
 from grader.review.outline import Function
-from grader.review.syntax import enclosing, last_name, text
+from grader.review.syntax import declared_name, enclosing, last_name, text
 
 _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 _NAMESAKES = {"tostring", "tostr", "str", "asstring"}
@@ -48,12 +49,28 @@ def to_string(classes: MazeClasses) -> ReviewRow:
 def _builds_its_result(classes: MazeClasses, method: Function) -> bool:
     code = classes.code
     returned = set[str]().union(*map(code.words, code.all("return_statement", within=method.body)))
-    if not returned - {"std", "string"}:
+    if not returned - {"std", "string"} or _returns_a_blank(classes, method):
         return False
     members = {last_name(d) for part in classes.parts for _, d in part.fields}
     workers = [method, *classes.outline.called_from([method])]
     loops = any(code.all(*_LOOPS, "lambda_expression", within=worker.node) for worker in workers)
     return loops or len(workers) > 1 or bool(returned & members)
+
+
+def _returns_a_blank(classes: MazeClasses, method: Function) -> bool:
+    """Whether all that it returns is a local that starts empty and is never touched."""
+    code = classes.code
+    returns = code.all("return_statement", within=method.body)
+    mentions = Counter(map(text, code.all("identifier", within=method.body)))
+    mentions.subtract(text(name) for node in returns for name in code.all("identifier", within=node))
+    blank = {
+        declared_name(declarator)
+        for node in code.all("declaration", within=method.body)
+        for declarator in node.children_by_field_name("declarator")
+        if re.fullmatch(r"""\w+[\s=({")}]*""", text(declarator))
+    }
+    plain = (re.fullmatch(r"return[\s(]*(\w+)(\.str\(\))?[\s);]*", text(node)) for node in returns)
+    return all(found and found[1] in blank and mentions[found[1]] == 1 for found in plain)
 
 
 def _is_discarded(name: Node) -> bool:
