@@ -1,12 +1,13 @@
 """Runs the chosen sections. The table goes to stdout, and progress to stderr."""
 
 import argparse
+import compileall
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from bench import BenchError, sections
+from bench import ROOT, BenchError, sections
 from bench.sections import against_peers, commands, large, regrade, scale, self_check
 from bench.table import HEADER, machine
 from bench.timing import pinned
@@ -23,6 +24,7 @@ SECTIONS = {
 
 def main() -> None:
     arguments = _arguments()
+    compileall.compile_dir(ROOT / "grader", quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory(prefix="bench-") as temporary, pinned(arguments.cores):
         lines = [machine(arguments.repeats), "", HEADER]
         try:

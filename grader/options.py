@@ -15,6 +15,7 @@ class Options(Value, frozen=True, kw_only=True):
     memo: Cache | None = None  # finished assessments
     hidden: tuple[Path, ...] = ()  # what no program may read, wherever it lies
     threads: int = 1
+    needed_later: tuple[str, ...] = ()  # modules to import while the compiler runs
     shortcuts: bool = True
     fail_fast: bool = False
     self_check: bool = False  # one's own code on one's own machine: run the checks that can be run

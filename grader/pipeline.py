@@ -17,6 +17,7 @@ from grader.options import Options
 from grader.results import Assessment
 from grader.sources import Sources
 from grader.text import printable
+from grader.threads import importing_meanwhile
 
 
 def assess(upload: Upload, lab: Lab, options: Options) -> Assessment:
@@ -65,13 +66,13 @@ def _assess(sources: Sources, lab: Lab, options: Options) -> Assessment:
     from grader import exam
     from grader.build.compiler import BuildError
     from grader.build.hints import explain
-    from grader.review.facts import review
     from grader.run import prepare
     from grader.sandbox.workspace import workspace
 
     with workspace() as space:
         try:
-            subject = prepare(sources, lab, space, options)
+            with importing_meanwhile(options.needed_later):
+                subject = prepare(sources, lab, space, options)
             examined = subject.examine(lambda ask: exam.sit(lab, ask, sources.digest(), options))
             rows = exam.rows(lab, examined.trials, subject, sources)
             smallest, tips = (
@@ -80,6 +81,8 @@ def _assess(sources: Sources, lab: Lab, options: Options) -> Assessment:
         except BuildError as error:
             hint, text = explain(str(error))
             return Assessment(status="build_failed", problem=hint, compiler_output=text)
+    from grader.review.facts import review
+
     facts = review(subject.binary, sources, lab, examined.findings)
     if examined.memory == "not_checked" and not options.self_check and not facts.tampered:
         raise GraderError(" ".join(examined.notes))

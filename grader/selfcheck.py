@@ -19,6 +19,7 @@ def self_check(path: Path, lab: Lab, *, fail_fast: bool = False) -> Submission:
         options,
         memo=options.cache,
         threads=usable_cores(),
+        needed_later=("grader.review.facts", "grader.maze.review", "grader.report.terminal"),
         fail_fast=fail_fast,
         self_check=True,
         explore=True,

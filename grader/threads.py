@@ -1,6 +1,8 @@
 """Running one submission's independent jobs side by side."""
 
-from collections.abc import Callable, Iterable
+import contextlib
+import importlib
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, TypeVar
 
 T = TypeVar("T")
@@ -29,3 +31,24 @@ def spread_over(threads: int) -> Spread:
                 raise
 
     return spread
+
+
+@contextlib.contextmanager
+def importing_meanwhile(modules: tuple[str, ...]) -> Iterator[None]:
+    """Imports `modules` while a compiler runs. Any sooner, it would only hold up the compiler's start."""
+    import threading
+
+    from grader.sandbox.execute import first_start
+
+    def load() -> None:
+        first_start.wait()
+        for module in modules:
+            importlib.import_module(module)
+
+    thread = threading.Thread(target=load)
+    thread.start()
+    try:
+        yield
+    finally:
+        first_start.set()
+        thread.join()

@@ -65,9 +65,10 @@ def test_the_details_are_true_too(name, said, never, tmp_path):
 
 @pytest.mark.parametrize("name", ["diag", "from_one"])
 def test_a_half_broken_search_keeps_the_unsolvable_row_whatever_it_draws(name, tmp_path):
-    found = [
-        graded(corpus.write({**messy(name), "files": {"draw.h": f"// {n}"}}, tmp_path)) for n in range(10)
-    ]
+    source, found = next(corpus.write(messy(name), tmp_path).glob("*.cpp")), []
+    for _ in range(10):
+        source.write_text(source.read_text() + "// another draw\n")
+        found.append(graded(tmp_path))
     assert len({result.fingerprint for result in found}) == 10
     assert {result.tests[-1].verdict for result in found} == {"pass"}
 

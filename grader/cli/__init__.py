@@ -1,6 +1,7 @@
 """The command line. A command's module is imported only when it runs, which keeps `--help` instant."""
 
 import argparse
+import gc
 import importlib
 import os
 import signal
@@ -18,6 +19,7 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     arguments = _parser().parse_args()
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     module, _, function = arguments.run.partition(":")
     try:
@@ -33,6 +35,7 @@ def main() -> int:
         named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
         print(f"grader: {printable(named or str(error))}", file=sys.stderr)
         return COULD_NOT
+    gc.freeze()  # spares the interpreter a last collection
     return status
 
 

@@ -26,7 +26,14 @@ def carve(shape: Shape, rng: Random, moves: str = ORDER, side_cells: int = 120) 
     """A maze without loops: one path, made of `moves` and if possible of them all, and side passages."""
     blank, best = Maze(shape, OPEN * shape.size), None
     fenced = Fenced(blank)
-    moves = "".join(move for move in ORDER if move in moves + _FORWARD)
+    room = dict(
+        zip(
+            ORDER,
+            (shape.width, shape.width, shape.height, shape.height, shape.layers, shape.layers),
+            strict=True,
+        )
+    )
+    moves = "".join(move for move in ORDER if move in moves + _FORWARD and room[move] > 1)
     for _ in range(_ROUTE_TRIES):
         route = _route(fenced, rng, moves)
         if route and (best is None or len(route[1]) > len(best[1])):

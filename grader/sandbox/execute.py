@@ -21,6 +21,7 @@ _CLOCK_TICKS = os.sysconf("SC_CLK_TCK")
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _running: set[int] = set()
 _stopped = threading.Event()
+first_start = threading.Event()
 
 
 def execute(job: Job) -> Outcome:
@@ -34,6 +35,7 @@ def execute(job: Job) -> Outcome:
             for writer in writers:
                 os.close(writer)
         _running.add(process.pid)
+        first_start.set()
         try:
             if _stopped.is_set():
                 raise KeyboardInterrupt
