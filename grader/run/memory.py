@@ -16,6 +16,7 @@ Stack = tuple[int, ...]
 _ERROR = re.compile(
     r"^==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)(.*?)(?=^==\d+==ERROR|\Z)", re.M | re.S
 )
+_ENDING = re.compile(r"^(ended|died) (\w+)$", re.MULTILINE)
 _STACK = re.compile(r"(?:^ +#\d+ .*\n)+", re.MULTILINE)
 _LEAK = re.compile(r"^leak (\d{1,18}) (\d{1,18})((?: 0x[0-9a-f]{1,16})+)$", re.MULTILINE)
 _BOUNDS = re.compile(r"^(.+?):(\d{1,9}):\d+: runtime error: index .*out of bounds", re.MULTILINE)
@@ -75,7 +76,7 @@ class Report(Value, frozen=True):
 
 def read_report(execution: Execution) -> Report:
     text = execution.outcome.report.decode(errors="replace")
-    ending = re.search(rf"^(ended|died) {execution.token}$", text, re.MULTILINE)
+    ending = next((found for found in _ENDING.finditer(text) if found[2] == execution.token), None)
     errors = dict.fromkeys(_error(name, body) for name, body in _ERROR.findall(text))
     return Report(
         started=text.startswith("started\n"),

@@ -1,5 +1,6 @@
 """Which system calls a process may make, as a seccomp filter. Any other call fails with an error."""
 
+import contextlib
 import errno
 import functools
 import os
@@ -41,6 +42,8 @@ def program(*, may_fork: bool) -> bytes:
     def masked(index: int, mask: int, value: int) -> Any:
         return pyseccomp.Arg(index, pyseccomp.MASKED_EQ, mask, value)
 
+    with contextlib.suppress(OSError):  # a tree loads faster than a list; libseccomp has it from 2.5
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
     add(_HARMLESS)
     # Callers fall back from these to older calls, whose arguments a filter can read.
     add("clone3 openat2 close_range renameat2", action=pyseccomp.ERRNO(errno.ENOSYS))
