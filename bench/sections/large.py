@@ -25,9 +25,11 @@ def measure(plan: Plan) -> Iterator[Row]:
 
     # This program keeps a stack of its own. A recursive one would overflow, and leave no answer to explain.
     lab, folder = large_lab(grader), named("down_before_up").write(plan.work)
+    other = named("in_before_out").write(plan.work / "other")
 
     def check() -> float:
         grader.empty_cache()
+        grader("check", other, accept=(1,))  # the compiler's one-off set-up is timed elsewhere
         done = grader("check", folder, "--lab", lab, "--page", grader.new_path(), "--json", accept=(1,))
         (submission,) = json.loads(done.output)["submissions"]
         verdict = next(test["verdict"] for test in submission["tests"] if test["id"] == LARGE_ROW)

@@ -3,7 +3,7 @@
 import functools
 
 from grader.maze.formats import read_maze, write_answer, write_input
-from grader.maze.model import Maze, solve
+from grader.maze.model import ORDER, Maze, solve
 from grader.rules import Case
 
 _known: dict[str, Maze] = {}
@@ -28,5 +28,5 @@ def maze_of(case: Case) -> Maze:
 
 
 @functools.lru_cache(_REMEMBERED)
-def searched(maze: Maze) -> Maze:
-    return solve(maze)
+def searched(maze: Maze, order: str = ORDER) -> Maze:
+    return solve(maze, order)

@@ -4,6 +4,7 @@ Cells are one string in file order (layer, row, column), written with the output
 solved maze is a maze too.
 """
 
+import functools
 from collections.abc import Iterator
 
 from grader.results import Value
@@ -91,8 +92,8 @@ class Fenced:
         self.exit = self.index(shape.size - 1)
 
     def index(self, cell: int) -> int:
-        layer, row, column = self._shape.locate(cell)
-        return layer * self.steps["I"] + row * self.steps["D"] + column
+        line = cell // self._shape.width
+        return cell + line + line // self._shape.height * self._fenced.width
 
     def maze(self) -> Maze:
         shape = self._shape
@@ -123,16 +124,21 @@ def solve(maze: Maze, order: str = ORDER) -> Maze:
     return fenced.maze()
 
 
+@functools.lru_cache(8)
 def follow(marked: Maze) -> list[int]:
     """The cells that the arrows lead through from the start, until they end, leave the maze or loop."""
-    path, seen = [0], {0}
-    while True:
-        here = path[-1]
-        there = dict(marked.shape.neighbours(here)).get(marked.cells[here])
-        if there is None or there in seen:
-            return path
-        path.append(there)
-        seen.add(there)
+    shape, cells = marked.shape, marked.cells
+    area = shape.height * shape.width
+    spans = (shape.width, shape.width, area, area, shape.size, shape.size)  # a move stays within its span
+    moves = {move: (step, span) for (move, step), span in zip(shape.steps().items(), spans, strict=True)}
+    path, seen, here = [0], bytearray(shape.size), 0
+    while cells[here] in moves:
+        step, span = moves[cells[here]]
+        seen[here], there = True, here + step
+        if there // span != here // span or seen[there]:
+            break
+        path.append(here := there)
+    return path
 
 
 def is_legal(maze: Maze, path: list[int]) -> bool:

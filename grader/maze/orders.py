@@ -6,7 +6,6 @@ succeeded there, so the move taken must come before that one. Any other pocket i
 explored in full exactly when a move into it comes before the move taken.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise, permutations
 
@@ -23,30 +22,30 @@ def orders_behind(maze: Maze, path: list[int], visited: str) -> tuple[frozenset[
     fenced, seen = Fenced(maze), Fenced(Maze(maze.shape, visited)).cells
     cells, free = fenced.cells, ord(OPEN)
     trail = [fenced.index(cell) for cell in path]
-    moves = dict(zip(path, moves_along(maze, path), strict=False))
+    moves = [*moves_along(maze, path), None]
     pocket_of = [0] * len(cells)  # a path cell is a pocket of its own; 0 is none yet
     for position, cell in enumerate(trail, 1):
         cells[cell], pocket_of[cell] = 0, position
     for_path: set[Constraint] = set()
     for_marks: set[Constraint] = set()
-    explained, pockets = True, len(trail)
+    explained, pockets, steps = True, len(trail), tuple(fenced.steps.items())
+    entered: dict[int, bool] = {}
     for position in range(len(trail), 0, -1):
-        here, taken, known = trail[position - 1], moves.get(path[position - 1]), pockets
-        dead_ends: dict[int, str] = defaultdict(str)
-        entered = {}
-        for move, step in fenced.steps.items():
-            if cells[here + step] == free:
+        here, taken, known = trail[position - 1], moves[position - 1], pockets
+        dead_ends: dict[int, str] = {}
+        for move, step in steps:
+            if cells[side := here + step] == free:
                 pockets += 1
-                members = _flood(fenced, here + step, pocket_of, pockets)
+                members = _flood(fenced, side, pocket_of, pockets)
                 marked = sum(seen[cell] != free for cell in members)
                 entered[pockets] = marked > 0
                 explained &= marked in ((0, len(members)) if taken else (0,))
-            pocket = pocket_of[here + step]
+            pocket = pocket_of[side]
             if pocket > known:
-                dead_ends[pocket] += move
-            elif taken and pocket > position and move != taken:
+                dead_ends[pocket] = dead_ends.get(pocket, "") + move
+            elif pocket > position and taken and move != taken:
                 for_path.add((taken, move, False))
-        if taken:
+        if taken and dead_ends:
             for_marks |= {(taken, ways_in, entered[pocket]) for pocket, ways_in in dead_ends.items()}
     explained &= all(seen[cell] == free for cell, mark in enumerate(cells) if mark == free)
     by_path = _satisfying(ALL_ORDERS, for_path)

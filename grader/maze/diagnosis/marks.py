@@ -27,8 +27,7 @@ def intended_path(maze: Maze, drawn: Maze, right: Maze) -> list[int] | None:
     marked = {cell for cell, mark in enumerate(drawn.cells[:-1]) if mark not in (OPEN, WALL, DEAD_END)}
     if is_legal(maze, path := follow(drawn)):
         # A wrong letter on the right path can, by chance, point along a short cut.
-        right_path = follow(right)
-        return right_path if marked == set(right_path[:-1]) != set(path[:-1]) else path
+        return follow(right) if len(marked) >= len(path) and marked == set(follow(right)[:-1]) else path
     if len(path) > 1 and drawn.cells[path[-1]] == EXIT and not drawn.solved:
         return None
     if any(cell == WALL and mark in ORDER for cell, mark in zip(maze.cells, drawn.cells, strict=True)):

@@ -4,12 +4,14 @@ One maze cannot always tell the two apart, but a program has the same order in e
 named only if it explains all the rows at once, the passed ones included.
 """
 
+import operator
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 from grader.maze import catalogue as known
+from grader.maze.cases import searched
 from grader.maze.diagnosis.reading import Reading
-from grader.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, solve
+from grader.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow
 from grader.maze.orders import ALL_ORDERS, moves_along, nearest, orders_behind
 from grader.results import Mistake
 from grader.text import printable
@@ -23,14 +25,16 @@ def add_search_mistakes(readings: Sequence[Reading]) -> None:
     broken = (known.ILLEGAL_PATH.summary, known.GIVES_UP.summary)
     trusted = not any(mistake.summary in broken for r in readings for mistake in r.mistakes)
     by_path = by_marks = ALL_ORDERS
-    for reading, drawn, path in walked:
+    for reading, drawn, path in sorted(walked, key=lambda entry: entry[0].maze.shape.size):
+        if len(by_path) == 1 and searched(reading.maze, *by_path) == drawn:
+            continue  # the small mazes have settled it, and this one agrees
         paths, marks = orders_behind(reading.maze, path, drawn.cells)
         by_path, by_marks = by_path & paths, by_marks & marks
     any_marks = any(_off_path(r.maze, drawn, path) for r, drawn, path in walked)
     orders = by_marks if by_marks and (any_marks or ORDER not in by_path) else by_path
     order = nearest(orders) if orders and trusted else ORDER
     for reading, drawn, path in walked:
-        model = reading.right if order == ORDER else solve(reading.maze, order)
+        model = reading.right if order == ORDER else searched(reading.maze, order)
         if follow(model) != path:
             summary = "Your path is legal, but it is not the one that the lab's search finds."
             reading.mistakes.append(Mistake("unknown", summary, _departure(reading, path, drawn)))
@@ -59,8 +63,8 @@ def _add_missing_move(readings: Sequence[Reading]) -> bool:
         return False
 
     def explains(order: str) -> bool:
-        finds = all(follow(solve(reading.maze, order)) == reading.path for reading in walked)
-        return finds and not any(solve(reading.maze, order).solved for reading in given_up)
+        finds = all(follow(searched(reading.maze, order)) == reading.path for reading in walked)
+        return finds and not any(searched(reading.maze, order).solved for reading in given_up)
 
     missing = [move for move in ORDER if explains(ORDER.replace(move, ""))]
     if len(missing) != 1:
@@ -74,13 +78,13 @@ def _add_missing_move(readings: Sequence[Reading]) -> bool:
             for mistake in reading.mistakes
         ]
     for reading in walked:
-        if solve(reading.maze, ORDER.replace(missing[0], "")) != reading.right:
+        if searched(reading.maze, ORDER.replace(missing[0], "")) != reading.right:
             reading.mistakes.insert(0, known.MISSING_MOVE.seen(detail, advice))
     return True
 
 
 def _off_path(maze: Maze, drawn: Maze, path: list[int]) -> bool:
-    changed = sum(a != b for a, b in zip(maze.cells, drawn.cells, strict=True))
+    changed = sum(map(operator.ne, maze.cells, drawn.cells))
     return changed > sum(drawn.cells[cell] != OPEN for cell in path)
 
 
@@ -91,15 +95,15 @@ def _departure(reading: Reading, path: list[int], model: Maze, orders: Collectio
     later = {*path}  # a cell that was open then is still untouched, or lies further along the path
     moves = zip(path, moves_along(maze, path), moves_along(maze, right_path), strict=False)
     for cell, taken, wanted in moves:
-        place, went = maze.shape.describe(cell), MOVE_NAMES[taken]
         later.remove(cell)
+        place, went = maze.shape.describe(cell), MOVE_NAMES[taken]
         if taken != wanted:
             side = dict(maze.shape.neighbours(cell))[wanted]
             if ORDER.index(wanted) < ORDER.index(taken) and (side in later or model.cells[side] == OPEN):
                 return f"At {place} you went {went}; {MOVE_NAMES[wanted]} was open and comes first."
             return f"At {place} you went {went}; the lab's search goes {MOVE_NAMES[wanted]}."
         for move, side in maze.shape.neighbours(cell):
-            if {model.cells[side], right.cells[side]} == {OPEN, DEAD_END}:
+            if model.cells[side] + right.cells[side] in (OPEN + DEAD_END, DEAD_END + OPEN):
                 early, name = ORDER.index(move) < ORDER.index(taken), MOVE_NAMES[move]
                 if early and right.cells[side] == DEAD_END:
                     return f"At {place} you went {went}; {name} was open and comes first."
@@ -110,6 +114,8 @@ def _departure(reading: Reading, path: list[int], model: Maze, orders: Collectio
 
 
 def _marking_mistake(drawn: Maze, model: Maze, path: list[int]) -> Mistake | None:
+    if drawn == model:
+        return None
     on_path = set(path)
     pairs = enumerate(zip(model.cells, drawn.cells, strict=True))
     wrong = [cell for cell, (wanted, found) in pairs if wanted != found and cell not in on_path]
