@@ -15,6 +15,7 @@ from grader.results import FindingKind, Language
 
 FORMAT = 1
 DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the rows
+_CHOICES = ("kind", "kinds", "languages", "comparison")
 
 Worth = Annotated[float, Meta(ge=0, le=1e6)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
@@ -74,7 +75,7 @@ def read_config(path: Path) -> Config:
         tables = tomllib.loads(read_text(path, limit_mb=1))
         if tables.get("format", FORMAT) != FORMAT:
             raise InputError(f"{path} has format {tables['format']!r}; this grader reads {FORMAT}.")
-        config = msgspec.convert(tables, Config)
+        config = msgspec.convert(_with_choices_in_lower_case(tables), Config)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: {_in_plain_words(str(error))}") from error
     except (ValueError, RecursionError) as error:
@@ -86,6 +87,14 @@ def read_config(path: Path) -> Config:
     if (config.kind == "lines") != bool(config.reference):
         raise InputError(f'{path}: `reference` and `kind = "lines"` go together.')
     return config
+
+
+def _with_choices_in_lower_case(value: object, key: str = "") -> object:
+    if isinstance(value, dict):
+        return {name: _with_choices_in_lower_case(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_choices_in_lower_case(item, key) for item in value]
+    return value.lower() if isinstance(value, str) and key in _CHOICES else value
 
 
 def _in_plain_words(problem: str) -> str:

@@ -7,6 +7,7 @@ from grader.errors import InputError
 from grader.text import decode
 
 MB = 1 << 20
+MAX_FIXTURE_MB = 64
 
 
 def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:

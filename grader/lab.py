@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from grader.cache import PACKAGE, digest_of
 from grader.config import Config, RowConfig, read_config
 from grader.errors import InputError
-from grader.files import MB, read_text
+from grader.files import MAX_FIXTURE_MB, MB, read_text
 from grader.results import Value
 from grader.rules import Case, Rules
 
-MAX_FILE_MB = 64
 STAMPS = "made-from.txt"  # in expected/, for a lab whose reference program students do not get
 _PACKAGED = PACKAGE / "default_lab"
 
@@ -84,7 +83,7 @@ def read_fixture(lab: Lab, row: RowConfig) -> tuple[str, Case | None]:
     path = lab.folder / "fixtures" / row.input
     if not path.is_file():
         raise InputError(f"{path} is missing; row {row.id} of lab.toml names it.")
-    fixture = read_text(path, MAX_FILE_MB)
+    fixture = read_text(path, MAX_FIXTURE_MB)
     return fixture, lab.rules.case(fixture, str(path))
 
 
@@ -106,7 +105,7 @@ def _checked_case(lab: Lab, row: RowConfig) -> Case:
     cure = f"Run `grader expected --lab {lab.folder}`."
     if not path.is_file():
         raise InputError(f"{path} is missing. {cure}")
-    expected = read_text(path, MAX_FILE_MB)
+    expected = read_text(path, MAX_FIXTURE_MB)
     if case:
         fits = expected == case.expected or expected.split() == case.expected.split()
     else:

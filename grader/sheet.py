@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from grader.errors import InputError
 from grader.files import read_text
@@ -30,7 +31,13 @@ class Sheet(Value, frozen=True):
 
 
 def plain(cells: Iterable[str]) -> list[str]:
-    return [" ".join(cell.replace("_", " ").split()).casefold() for cell in cells]
+    return [" ".join(normalize("NFKC", cell).replace("_", " ").split()).casefold() for cell in cells]
+
+
+def plain_id(cell: str) -> str:
+    """The same for an id before and after a spreadsheet took it for a number."""
+    (cell,) = plain([cell.strip().lstrip("'")])
+    return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", cell)
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool], wanted: str) -> Sheet:
@@ -73,7 +80,7 @@ def _rows(path: Path, text: str, separator: str) -> list[tuple[int, list[str]]]:
 def number(cell: str) -> float | None:
     """With either decimal mark."""
     digits = cell.strip().lstrip("'").replace("\u2212", "-").replace(",", ".").replace("\u066b", ".")
-    return float(digits) if re.fullmatch(r"[+-]?(\d{1,9}\.?\d*|\.\d+)", digits) else None
+    return float(digits) if re.fullmatch(r"[+-]?(\d{1,9}\.?\d*|\.\d+)([eE][+-]?\d\d?)?", digits) else None
 
 
 def as_csv(rows: Iterable[Sequence[object]], separator: str = ",") -> str:

@@ -104,6 +104,7 @@ def test_fail_fast_stops_at_the_first_failed_row():
         (("main.cpp", '"Maze.h"', '"Gone.h"'), "Gone.h is included but not there"),
         (("Maze.h", "toString() const override", "toString()"), "toString"),
         (("main.cpp", "int value;", "int value"), "A ; is missing"),
+        (("main.cpp", "int value;", "int value = \u20131;"), "Type it again"),
     ],
 )
 def test_a_build_failure_gets_a_hint_above_the_students_own_paths(change, hint, compiler, tmp_path):

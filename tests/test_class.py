@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -119,9 +120,18 @@ MARKS = 'student,row,points,comment\n=José,deduction,0,Très bien\nwrong_order,
             "sep=,\nMarks for lab 7,,,\n,,,\n" + MARKS.replace(",01,", ",1,").replace("007", "7") + ",,,\n"
         ).encode("utf-8-sig"),
         MARKS.replace("student,row,points", "Student , ROW,Points").replace("=J", "'=j").encode(),
+        normalize("NFD", MARKS).replace(normalize("NFD", "Très"), "Très").replace("55", "5.5E+01").encode(),
         "".join('"' + line.replace('"', '""') + '"\n' for line in MARKS.splitlines()).encode(),
     ],
-    ids=["plain", "German", "Unicode text", "title and lost zeros", "typed loosely", "all in one column"],
+    ids=[
+        "plain",
+        "German",
+        "Unicode text",
+        "title and lost zeros",
+        "typed loosely",
+        "from a Mac",
+        "all in one column",
+    ],
 )
 def test_marks_read_the_same_however_excel_saved_them(saved, here):
     (here / "results/adjustments.csv").write_bytes(saved)

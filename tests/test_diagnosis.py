@@ -51,6 +51,7 @@ def messy(name):
     ("name", "said", "never"),
     [
         ("from_one", "never moves Left", "was open"),
+        ("in_first_nostar", "was open and comes first", "the lab's search goes"),
         ("in_first_nostar", "L R U D I O", "Out before Down"),
         ("out_copy", "Out as I", "you went"),
         ("j_gt_1", "never goes there", "your search visited"),

@@ -108,6 +108,13 @@ def test_moodle_in_any_language_with_comments(moodle):
     ]
 
 
+def test_a_worksheet_with_its_columns_moved(moodle):
+    with (moodle / "moved.csv").open("w") as file:
+        csv.writer(file).writerows([*row[4:], *row[:4]] for row in rows(moodle / "sheet.csv"))
+    grader("export", "moodle", "moved.csv", cwd=moodle)
+    assert [(row[6], row[0]) for row in rows(moodle / "results/moodle.csv")[1:]] == [("Participant 1", "46")]
+
+
 def test_an_export_that_would_mislead_is_refused(moodle):
     edit(moodle / "sheet.csv", "Participant 3,Same Name,3@example.org,Submitted,,56.00,Yes,-,-,\n", "")
     (moodle / "sheet.csv").write_text((moodle / "sheet.csv").read_text().replace("56.00", "40.00"))

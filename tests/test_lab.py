@@ -67,6 +67,7 @@ def test_every_number_comes_from_lab_toml_even_as_notepad_saves_it(lab):
         .read_text()
         .replace("points = 10\nkinds", "points = 3\nkinds")
         .replace("points = 10", "points = 0.1")
+        .replace('"c++"', '"C++"')
     )
     (lab / "lab.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     found = check(SAMPLES / "leak", cwd=lab)

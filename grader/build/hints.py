@@ -72,6 +72,10 @@ _HINTS = (
         "A ; is missing, at this line or at the end of the one before.",
     ),
     (
+        r"(stray|extended character|unexpected character)",
+        "This line holds a character that is not C++. Was it pasted from a slide or a page? Type it again.",
+    ),
+    (
         r"compiler ran past its (time) limit",
         "Compiling takes too much {}. Look for a template or #include loop.",
     ),

@@ -10,7 +10,7 @@ from grader.errors import InputError
 from grader.files import write_whole
 from grader.results import Points, Student, Submission
 from grader.score import Adjustment
-from grader.sheet import Sheet, as_csv, number, plain, read_sheet
+from grader.sheet import Sheet, as_csv, number, plain, plain_id, read_sheet
 from grader.text import excerpt, printable
 
 FILE = "adjustments.csv"
@@ -32,16 +32,11 @@ class _Names:
         for name, others in spellings:
             self._exact.add(name)
             for spelling in filter(None, (name, *others)):
-                self._loose.setdefault(self.simplified(spelling), set()).add(name)
+                self._loose.setdefault(plain_id(spelling), set()).add(name)
 
     def find(self, typed: str) -> set[str]:
         exact = self._exact & {typed, typed.removeprefix("'")}
-        return exact or self._loose.get(self.simplified(typed), set())
-
-    @staticmethod
-    def simplified(name: str) -> str:
-        (name,) = plain([name.strip().lstrip("'")])
-        return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", name)
+        return exact or self._loose.get(plain_id(typed), set())
 
 
 def read_adjustments(
@@ -103,7 +98,7 @@ def digest_of_marks(path: Path) -> str:
     sheet = _open(path)
     entries = _entries(sheet) if sheet else ()
     marks = [
-        (_Names.simplified(who), _Names.simplified(row), number(points), said)
+        (plain_id(who), plain_id(row), number(points), said)
         for _, who, row, points, said in entries
         if points or said
     ]

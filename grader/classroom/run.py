@@ -49,9 +49,8 @@ def grade_class(
         students, most = [upload.student for upload in roster.uploads], maxima(lab.config)
         with _sole_use_of(out, wait):
             before = results_file.load(out / RESULTS) if (out / RESULTS).exists() else None
-            adjustments.read_adjustments(
-                out / adjustments.FILE, students, most
-            )  # to fail before the long part
+            # Read now to fail before the long part, and again after it for marks typed meanwhile.
+            adjustments.read_adjustments(out / adjustments.FILE, students, most)
             memo = Cache(out / ".state" / "assessments")
             options = replace(options, memo=memo, hidden=(*options.hidden, path.resolve(), out.resolve()))
             found: dict[int, Assessment] = {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.errors import InputError
 from grader.report import story
 from grader.results import Points, Results, Submission, Value
-from grader.sheet import Sheet, number
+from grader.sheet import Sheet, number, plain_id
 
 
 class Entry(Value, frozen=True):
@@ -32,19 +32,19 @@ class Export(Value, frozen=True):
 def match(
     results: Results, entries: Sequence[Entry], platform: str, choices: Choices
 ) -> tuple[list[tuple[Entry, Submission]], dict[str, list[str]]]:
-    by_own = {entry.own_id: index for index, entry in enumerate(entries)}
+    by_own = {plain_id(entry.own_id): index for index, entry in enumerate(entries)}
     by_other: dict[str, set[int]] = {}
     for index, entry in enumerate(entries):
         for key in filter(None, entry.other_ids):
-            by_other.setdefault(key.strip().casefold(), set()).add(index)
+            by_other.setdefault(plain_id(key), set()).add(index)
     claims: dict[int, list[Submission]] = {}
     unmatched, held, twice = [], [], []
     for submission in results.submissions:
-        key = submission.lms_id or submission.id
+        key = plain_id(submission.lms_id or submission.id)
         # Another platform's number may equal one of these by chance.
         found = {by_own[key]} if key in by_own and submission.platform in (platform, "folder") else set()
         if submission.platform != platform:
-            found |= by_other.get(key.casefold(), set())
+            found |= by_other.get(key, set())
         if len(found) == 1:
             claims.setdefault(found.pop(), []).append(submission)
         else:

@@ -7,7 +7,6 @@ from grader.maze.model import OPEN, WALL, Maze, Shape
 from grader.text import count, excerpt
 
 MAX_CELLS = 8_000_000
-MAX_FILE_MB = 64
 FIRST_HEADING, SOLUTION_HEADING, NO_SOLUTION = "Solve Maze:", "Solution:", "No Solution Exists!"
 LAYER_HEADING = "Layer {}"
 

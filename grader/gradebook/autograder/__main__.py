@@ -48,10 +48,8 @@ def grade(root: Path) -> None:
 def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
     screen = io.StringIO()
     show(new_console(file=screen, width=80, color_system=None), submission, lab.config.name)
-    report: dict[str, object] = {
-        "output": screen.getvalue(),
-        "output_format": "ansi",
-    }  # ansi keeps columns aligned
+    # The ansi format keeps columns aligned.
+    report: dict[str, object] = {"output": screen.getvalue(), "output_format": "ansi"}
     if submission.score is None:
         return report
     rows = [

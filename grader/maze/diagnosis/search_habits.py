@@ -90,6 +90,10 @@ def _off_path(maze: Maze, drawn: Maze, path: list[int]) -> bool:
 
 def _departure(reading: Reading, path: list[int], model: Maze, orders: Collection[str] = ()) -> str:
     """The first step on which the student's search, which left `model`, and the lab's part ways."""
+
+    def surely_before(first: str, second: str) -> bool:
+        return bool(orders) and all(order.index(first) < order.index(second) for order in orders)
+
     maze, right = reading.maze, reading.right
     right_path = follow(right)
     later = {*path}  # a cell that was open then is still untouched, or lies further along the path
@@ -99,7 +103,8 @@ def _departure(reading: Reading, path: list[int], model: Maze, orders: Collectio
         place, went = maze.shape.describe(cell), MOVE_NAMES[taken]
         if taken != wanted:
             side = dict(maze.shape.neighbours(cell))[wanted]
-            if ORDER.index(wanted) < ORDER.index(taken) and (side in later or model.cells[side] == OPEN):
+            skipped = side in later or model.cells[side] == OPEN or surely_before(taken, wanted)
+            if skipped and ORDER.index(wanted) < ORDER.index(taken):
                 return f"At {place} you went {went}; {MOVE_NAMES[wanted]} was open and comes first."
             return f"At {place} you went {went}; the lab's search goes {MOVE_NAMES[wanted]}."
         for move, side in maze.shape.neighbours(cell):
@@ -107,8 +112,7 @@ def _departure(reading: Reading, path: list[int], model: Maze, orders: Collectio
                 early, name = ORDER.index(move) < ORDER.index(taken), MOVE_NAMES[move]
                 if early and right.cells[side] == DEAD_END:
                     return f"At {place} you went {went}; {name} was open and comes first."
-                certain = orders and all(order.index(move) < order.index(taken) for order in orders)
-                if not early and certain:
+                if not early and surely_before(move, taken):
                     return f"At {place} you tried {name} before {went}."
     return ""
 
