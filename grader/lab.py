@@ -26,6 +26,11 @@ class Lab(Value, frozen=True):
     digest: str = ""  # of all that can change an assessment, which points cannot
 
     @property
+    def provided_in(self) -> list[Path]:
+        """The folders that hold the `provided` files."""
+        return list(filter(Path.is_dir, (self.folder / "provided", *self.rules.provided_in)))
+
+    @property
     def comparison(self) -> str:
         return self.config.comparison or ("course" if self.config.kind == "maze" else "lines")
 

@@ -1,6 +1,7 @@
 """The rules of a lab that has a reference program and a line diff, and nothing more."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.diff import line_difference, squeeze
@@ -22,6 +23,7 @@ WROTE_TO_STDOUT = Mistake(
 
 class LineRules:
     provided: Mapping[str, str] = {}
+    provided_in: tuple[Path, ...] = ()
     review_rows: tuple[str, ...] = ()
 
     def case(self, fixture: str, name: str) -> Case | None:

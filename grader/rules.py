@@ -1,6 +1,7 @@
 """The seam between the stages and a kind of lab: `grader.maze.rules` and `grader.lines` fill it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from grader.results import Advice, Difference, Example, Mistake, ReviewRow, Value, Verdict
@@ -58,6 +59,7 @@ Attempt = Callable[[Case], Trial]
 
 class Rules(Protocol):
     provided: Mapping[str, str]  # files for submissions that lack them
+    provided_in: tuple[Path, ...]
     review_rows: tuple[str, ...]  # those that `review` can decide
 
     def case(self, fixture: str, name: str) -> Case | None:

@@ -26,6 +26,8 @@ def self_check(path: Path, lab: Lab, *, fail_fast: bool = False) -> Submission:
     )
     found = assess(upload, lab, options)
     options.cache.prune()
+    if found.status == "graded" and len(found.tests) < len(lab.cases):
+        found = replace(found, notes=(*found.notes, "Some rows were not run, so the score may be higher."))
     if missing := missing_support():
         warning = f"{missing} The program ran with limits alone, so check only code that you trust."
         found = replace(found, notes=(*found.notes, warning))

@@ -76,6 +76,19 @@ def test_one_mistake_is_explained_once_with_the_layer_and_a_tiny_maze(tmp_path):
     assert "g++ -std=c++17 -O0 -g" in text and f"gdb --args ./solver {tmp_path}/tiny.txt out.txt" in text
 
 
+def test_the_printed_build_command_works_and_sources_are_never_overwritten(tmp_path):
+    solution(tmp_path / "src", ("Maze.h", "LEFT, RIGHT", "RIGHT, LEFT"))
+    (tmp_path / "include").mkdir()
+    (tmp_path / "src/Maze.h").rename(tmp_path / "include/Maze.h")
+    said = grader("check", ".", "--save-maze", "tiny.txt", cwd=tmp_path).stdout
+    subprocess.run(said.splitlines()[-2], shell=True, cwd=tmp_path, check=True)
+    subprocess.run(["./solver", "tiny.txt", "out.txt"], cwd=tmp_path, check=True)
+    assert "Solve Maze:" in (tmp_path / "out.txt").read_text()
+    for option in ("--save-maze", "--page"):
+        assert "would be overwritten" in grader("check", ".", option, "src/main.cpp", cwd=tmp_path).stderr
+    assert "int main" in (tmp_path / "src/main.cpp").read_text()
+
+
 def test_an_odd_shape_is_advice_and_costs_nothing(tmp_path):
     found = check(
         solution(tmp_path, ("main.cpp", "    Maze maze", "    if (width > 100) return 1;\n    Maze maze"))

@@ -160,6 +160,21 @@ def test_impossible_marks_are_all_named_by_line_and_change_nothing(here):
         assert f"line {said}" in done.stderr
 
 
+def test_marks_are_not_lost_or_misapplied_without_a_word(here, lab):
+    (here / "results/adjustments.csv").write_text(
+        "student,row,points,comment\nleak,total,30,Good, but see me\n"
+    )
+    grader("grade", "class", cwd=here)
+    assert results(here / "results")["leak"]["comments"] == ["Good, but see me"]
+    edit(here / "class/leak/main.cpp", "int main", "// again\nint main")
+    assert "leak: your marks still apply" in grader("grade", "class", cwd=here).stdout
+    before = outputs(here)
+    edit(lab / "lab.toml", "Lab 07", "Lab 08")
+    assert "marks for" in grader("grade", "class", "--lab", lab, cwd=here).stderr and outputs(here) == before
+    (here / "results/adjustments.xlsx").write_bytes(b"PK")
+    assert "adjustments.xlsx is newer" in grader("grade", "class", cwd=here).stderr
+
+
 def test_a_run_that_fails_keeps_the_good_results(here, tmp_path):
     before = outputs(here)
     done = grader("grade", "class", cwd=here, env={"PATH": str(tmp_path)})

@@ -75,7 +75,7 @@ def test_a_half_broken_search_keeps_the_unsolvable_row_whatever_it_draws(name, t
 
 
 def test_a_leak_through_exit_is_explained(tmp_path):
-    assert "exit" in {advice.kind for advice in graded(corpus.write(messy("exit0"), tmp_path)).advice}
+    assert "exit()" in graded(corpus.write(messy("exit0"), tmp_path)).findings[-1].message
 
 
 @pytest.mark.parametrize("style", sorted((corpus.HERE / "styles").iterdir()), ids=lambda path: path.name)

@@ -140,6 +140,18 @@ def test_a_grader_error_is_never_a_zero_and_folders_match_by_login(tmp_path):
     assert [(row[1], row[-1]) for row in rows(tmp_path / "results/canvas.csv")[2:]] == [("2", "50")]
 
 
+def test_a_doubt_about_the_student_or_the_assignment_is_not_guessed_away(tmp_path):
+    shutil.copytree(SAMPLES / "leak", tmp_path / "class/login1")
+    downloads.write_zip(tmp_path / "class/login1.zip", sample("vector"))
+    grader("grade", "class", cwd=tmp_path)
+    (tmp_path / "book.csv").write_text(canvas_gradebook([1]))
+    said = grader("export", "canvas", "book.csv", cwd=tmp_path).stdout
+    assert "Wrote 0 grades" in said and "login1 and login1.zip" in said
+    (tmp_path / "book.csv").write_text(canvas_gradebook([1]).replace("Lab 07 (", "Other ("))
+    done = grader("export", "canvas", "book.csv", "--assignment", "Lab 07", cwd=tmp_path)
+    assert done.returncode == 2 and "Lab 07 quiz" in done.stderr
+
+
 @pytest.fixture(scope="module")
 def autograder():
     """Gradescope's layout, with everything readable by everyone, after setup.sh."""

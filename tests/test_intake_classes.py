@@ -188,6 +188,20 @@ def test_canvas_files_get_their_names_back(mark, roster_of):
     assert [read(upload).files for upload in roster_of(downloads.canvas(attempts)).uploads] == [PROGRAM] * 2
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "asked"),
+    [
+        (PROGRAM, {"lab.zip": zipped(PROGRAM)}, True),
+        ({"lab.zip": zipped(PROGRAM)}, {"Maze.cpp": PROGRAM["Maze.cpp"]}, True),
+        ({"lab.zip": zipped(PROGRAM)}, PROGRAM, False),
+    ],
+)
+def test_canvas_asks_when_the_last_upload_is_not_the_graded_one(first, then, asked, roster_of):
+    attempts = [Attempt("A B", "1", first), Attempt("A B", "1", then, day=2)]
+    (upload,) = roster_of(downloads.canvas(attempts)).uploads
+    assert any("uploaded last" in concern for concern in read(upload).concerns) == asked
+
+
 def test_canvas_leaves_numbered_files_that_are_meant(roster_of):
     files = {"part-1.cpp": '#include "grid-3.h"\nint main() {}', "part-2.cpp": "int f();", "grid-3.h": ""}
     assert read(roster_of(downloads.canvas([Attempt("A B", "1", files)])).uploads[0]).files == files

@@ -120,6 +120,12 @@ def test_a_doubtful_choice_goes_to_a_person(read):
     assert "lab/main.cpp" in read({"hello.cpp": "int main() {}\n", **under("lab/", PROGRAM)}).concerns[0]
 
 
+def test_copies_that_differ_only_in_comments_are_one_program(read):
+    signed = {name: f"// Name: Sam\n{text}" for name, text in PROGRAM.items()}
+    assert read({**under("Lab7/", PROGRAM), **under("Submit/", signed)}).files == PROGRAM
+    assert read({**PROGRAM, "main - Copy.cpp": signed["main.cpp"]}).files == PROGRAM
+
+
 def test_a_header_is_not_borrowed_from_another_copy(read):
     sources = read({"main.cpp": PROGRAM["main.cpp"], **under("v1/", PROGRAM)})
     assert list(sources.files) == ["main.cpp"]

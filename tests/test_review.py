@@ -3,7 +3,7 @@
 import pytest
 
 from tests import corpus
-from tests.support import graded, needs_clang, table
+from tests.support import graded, needs_clang, solution, table
 
 STATES = {"earned": "earned", "missed": "missed", "unclear": "needs_person"}
 
@@ -33,3 +33,18 @@ def test_with_gcc(program, tmp_path):
 def test_with_clang(program, tmp_path, monkeypatch):
     monkeypatch.setenv("CXX", "clang++")
     assert_as_labelled(program, graded(corpus.write(program, tmp_path)))
+
+
+LEFTOVER = {
+    "Student.h": "#include <ostream>\n#include <vector>\n"
+    "struct Student { std::vector<int> marks; int size(); };",
+    "Student.cpp": '#include "Student.h"\nint Student::size() { return marks.size(); }\n'
+    "std::ostream& operator<<(std::ostream& out, Student&) { return out; }",
+}
+
+
+def test_a_container_in_a_leftover_file_goes_to_a_person_and_in_a_used_one_costs_points(tmp_path):
+    found = graded(solution(tmp_path / "a", files=LEFTOVER))
+    assert found.score == 56 and "Student.h:3" in found.needs_person[0].reason
+    use = ("main.cpp", "int main(", '#include "Student.h"\nStudent someone;\nint main(')
+    assert graded(solution(tmp_path / "b", use, files=LEFTOVER)).score == 46

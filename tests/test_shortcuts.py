@@ -54,6 +54,9 @@ INCLUDES = {
     "type of a header not included": [
         ("Maze.cpp", "Maze::~Maze", "void f() { std::ofstream file; }\nMaze::~Maze")
     ],
+    "type that only <fstream> completes": [
+        ("Maze.cpp", "Maze::~Maze", "int n = sizeof(std::codecvt_base);\nMaze::~Maze")
+    ],
     "rarely called function": [
         ("main.cpp", "    Maze maze", 'height += std::stod("0") + std::stol("0"); Maze maze')
     ],

@@ -4,7 +4,6 @@ A `fast` build uses precompiled headers, cached objects and the fastest linker. 
 only a build without them may be held against a student.
 """
 
-import posixpath
 import re
 from pathlib import Path
 
@@ -43,6 +42,7 @@ class Binary(Value, frozen=True):
     path: Path
     instrumented: bool
     lines: list[Line]
+    files_of: dict[str, set[str]]  # for each unit, the student's files that went into it
     objects: bytes
     warnings: str
 
@@ -53,9 +53,7 @@ class Builder:
     ) -> None:
         self.sources, self.compiler, self._traits, self._cache = sources, compiler, traits, cache
         self._spread = spread or spread_over(1)
-        self._folders = sorted(
-            {posixpath.dirname(name) or "." for name in sources.files}, key=lambda f: (len(f), f)
-        )
+        self._folders = sources.folders()
         compiler.space.write("src", {name: text.encode() for name, text in sources.files.items()})
 
     def build(self, *, instrumented: bool, fast: bool, first: str | None = None) -> Binary:
@@ -80,6 +78,10 @@ class Builder:
             folder / name,
             instrumented,
             merge([unit.lines for unit in units]),
+            {
+                name: {line.file for line in unit.lines}
+                for name, unit in zip(self.sources.units, units, strict=True)
+            },
             b"".join(unit.object for unit in units),
             "".join(unit.warnings for unit in units),
         )

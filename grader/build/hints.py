@@ -41,7 +41,10 @@ _HINTS = (
         "{} exists only on Windows. Remove that #include, or put it between #ifdef _MSC_VER and #endif.",
     ),
     (_MISSING_FILE.format(r"[^:'\n]+"), "{} is included but not there. Submit it too, or mend the name."),
-    (r"undefined (?:reference to|symbol:) [`']?(main)\b", "There is no {}(). Submit the file that holds it."),
+    (
+        r"undefined (?:reference to|symbol:) [`']?(main)\b",
+        "There is no {}(). Check the whole folder, and submit the file that holds it.",
+    ),
     (
         r"(?:multiple definition of|duplicate symbol:?) [`']?_?(main)\b",
         "There are two {}() functions. Submit only the files of one program.",

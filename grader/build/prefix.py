@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from grader.results import Value
+from grader.sources import without_comments
 
 HEADERS = ("fstream", "iostream", "sstream", "string")
 WORD = re.compile(r"[A-Za-z_]\w*")
 
-_COMMENT_OR_STRING = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)""")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)\s*(.*?)\s*$")
 _GUARD = re.compile(r"[A-Za-z]\w*|(?!_+(GLIBCXX|LIBCPP|GNU))\w+_(H|HPP|INCLUDED)_*")
 _OTHER_PLATFORMS = {"_MSC_VER", "_WIN32", "_WIN64", "WIN32", "_DEBUG"}
@@ -24,7 +24,7 @@ _NEVER_GLOBAL = {"file", "filename", "result", "str", "ok"}
 _MAX_DEPTH = 20
 # <string> names these types, but only the header on the left completes them.
 _COMPLETED_BY = (
-    ({"fstream"}, re.compile(r"(basic_|w)?([io]?fstream|filebuf)")),
+    ({"fstream"}, re.compile(r"(basic_|w)?([io]?fstream|filebuf)|codecvt\w*")),
     ({"sstream"}, re.compile(r"(basic_|w)?([io]?stringstream|stringbuf)")),
     ({"fstream", "iostream", "sstream"}, re.compile(r"(basic_|w)?([io]o?stream|ios|streambuf)\w*|locale")),
 )
@@ -40,13 +40,6 @@ class Vocabulary(Value, frozen=True):
 
 class _Stop(Exception):
     pass
-
-
-def without_comments(text: str, *, keep_lines: bool = False) -> str:
-    def blank(match: re.Match[str]) -> str:
-        return match[1] or " " + ("\n" * match[0].count("\n") if keep_lines else "")
-
-    return _COMMENT_OR_STRING.sub(blank, text if keep_lines else text.replace("\\\n", ""))
 
 
 def leading_headers(unit: str, files: Mapping[str, str], folders: list[str], known: Vocabulary) -> list[str]:

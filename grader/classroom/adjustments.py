@@ -106,6 +106,9 @@ def digest_of_marks(path: Path) -> str:
 
 
 def _open(path: Path) -> Sheet | None:
+    for other in (path.with_suffix(suffix) for suffix in (".xlsx", ".xls", ".ods", ".numbers")):
+        if other.exists() and (not path.exists() or other.stat().st_mtime > path.stat().st_mtime):
+            raise InputError(f"{other} is newer than {path.name}, and is not read. Save it as {path.name}.")
     if not path.exists() or not path.stat().st_size:
         return None
     return read_sheet(path, lambda cells, _: set(_NEEDED) <= set(plain(cells)), "student, row and points")
@@ -123,7 +126,16 @@ def _entries(sheet: Sheet) -> Iterable[tuple[int, str, str, str, str]]:
         student, row, points, comment = (
             "" if column is None else cells[column].strip() for column in columns
         )
+        if (column := columns[-1]) is not None and _runs_on(sheet, cells, column + 1):
+            comment = f"{sheet.separator} ".join(filter(None, map(str.strip, cells[column:])))
         yield line, student, row, points, comment
+
+
+def _runs_on(sheet: Sheet, cells: list[str], column: int) -> bool:
+    """Whether this cell is the rest of a comment that was typed with a separator in it, and no quotes."""
+    if column >= len(cells) or not cells[column].strip():
+        return False
+    return column >= len(sheet.header) or (column == sheet.column("max") and number(cells[column]) is None)
 
 
 def _one(names: _Names, typed: str, what: str) -> str:

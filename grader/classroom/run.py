@@ -12,6 +12,7 @@ from grader import results as results_file
 from grader.cache import Cache
 from grader.classroom import adjustments
 from grader.classroom.workers import assess_all
+from grader.errors import InputError
 from grader.files import write_whole
 from grader.intake import open_class
 from grader.lab import Lab
@@ -50,7 +51,8 @@ def grade_class(
         with _sole_use_of(out, wait):
             before = results_file.load(out / RESULTS) if (out / RESULTS).exists() else None
             # Read now to fail before the long part, and again after it for marks typed meanwhile.
-            adjustments.read_adjustments(out / adjustments.FILE, students, most)
+            if adjustments.read_adjustments(out / adjustments.FILE, students, most) and before:
+                _refuse_another_labs_marks(out, before.lab, lab.config.name)
             memo = Cache(out / ".state" / "assessments")
             options = replace(options, memo=memo, hidden=(*options.hidden, path.resolve(), out.resolve()))
             found: dict[int, Assessment] = {}
@@ -76,6 +78,14 @@ def grade_class(
         f"{students[i].id}: {a.problem}" for i, a in sorted(found.items()) if a.status == "grader_error"
     ]
     return Graded(results, before, roster.platform, failures)
+
+
+def _refuse_another_labs_marks(out: Path, theirs: str, ours: str) -> None:
+    if theirs != ours:
+        raise InputError(
+            f'{out} holds your marks for "{theirs}", and this lab is "{ours}". Name another folder with '
+            f"--out, or the right lab with --lab. If it was only renamed, delete {out / RESULTS}."
+        )
 
 
 @contextlib.contextmanager

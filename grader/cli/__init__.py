@@ -26,7 +26,8 @@ def main() -> int:
         status: int = getattr(importlib.import_module(f"grader.cli.{module}"), function)(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        print("\ngrader: stopped. The same command picks up where this one left off.", file=sys.stderr)
+        resumes = " The same command picks up where this one left off." * (function == "grade")
+        print(f"\ngrader: stopped.{resumes}", file=sys.stderr)
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

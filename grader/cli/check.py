@@ -9,6 +9,7 @@ from grader import results
 from grader.cli import COULD_NOT
 from grader.errors import InputError
 from grader.files import write_whole
+from grader.intake import names
 from grader.lab import Lab, find_lab, load_lab
 from grader.results import Results, Submission
 from grader.score import lost_points
@@ -17,6 +18,9 @@ from grader.selfcheck import self_check
 
 def check(arguments: Namespace) -> int:
     lab = load_lab(find_lab(arguments.lab))
+    for target in filter(None, (arguments.page, arguments.save_maze)):
+        if target.is_file() and names.is_work(target.name):
+            raise InputError(f"{target} looks like your work, and would be overwritten. Name another file.")
     return _watch(arguments, lab) if arguments.watch else _once(arguments, lab)
 
 

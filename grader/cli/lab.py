@@ -1,6 +1,7 @@
 """`grader init` and `grader expected`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from grader.cache import PACKAGE
 from grader.errors import InputError
@@ -28,13 +29,16 @@ def init(arguments: Namespace) -> int:
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data)
-    print(f"Made {folder}. Edit its lab.toml and fixtures/, then run: grader expected --lab {folder}")
+    if lab.config.reference:
+        print(f"Made {folder}, without the reference program, to hand out.")
+    else:
+        print(f"Made {folder}. Edit its lab.toml and fixtures/, then run: grader expected --lab {folder}")
     return 0
 
 
 def expected(arguments: Namespace) -> int:
     lab = open_lab(find_lab(arguments.lab))
-    if PACKAGE in lab.folder.parents:
+    if PACKAGE in lab.folder.parents or (arguments.lab is None and lab.folder != Path.cwd()):
         raise InputError(
             "There is no lab.toml here. `grader init DIR` makes a lab folder; --lab DIR names it."
         )

@@ -58,11 +58,11 @@ def _assignment_column(sheet: Sheet, asked: str | None, lab_name: str) -> int | 
         return column
     wanted = _words(asked or lab_name)
     exact = [column for column, name in names.items() if _words(name) == wanted]
-    # Either name may be the other's short form, but "Lab 07 quiz" is not "Lab 07: 3D Maze".
+    # The gradebook's name may be a short form, but "Lab 07 quiz" is not "Lab 07: 3D Maze".
     partial = [column for column, name in names.items() if _words(name) < wanted and len(_words(name)) > 1]
-    partial += [column for column, name in names.items() if asked and wanted < _words(name)]
     if len(fitting := exact or partial) == 1:
         return fitting[0]
+    fitting = fitting or [column for column, name in names.items() if asked and wanted < _words(name)]
     if asked and not fitting:
         return None
     listed = ", ".join(f'"{sheet.header[column]}"' for column in fitting or names) or "none yet"

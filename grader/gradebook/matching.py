@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.errors import InputError
+from grader.intake import names
 from grader.report import story
 from grader.results import Points, Results, Submission, Value
 from grader.sheet import Sheet, number, plain_id
@@ -40,7 +41,11 @@ def match(
     claims: dict[int, list[Submission]] = {}
     unmatched, held, twice = [], [], []
     for submission in results.submissions:
-        key = plain_id(submission.lms_id or submission.id)
+        # An id keeps its extension only where another submission has the same name.
+        key = plain_id(
+            submission.lms_id
+            or (names.stem(submission.id) if names.is_work(submission.id) else submission.id)
+        )
         # Another platform's number may equal one of these by chance.
         found = {by_own[key]} if key in by_own and submission.platform in (platform, "folder") else set()
         if submission.platform != platform:

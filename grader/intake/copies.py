@@ -9,6 +9,7 @@ from grader.errors import UnreadableError
 from grader.intake import names
 from grader.intake.limits import MAX_PROGRAMS, LimitError
 from grader.intake.tree import Tree
+from grader.intake.upload import Upload
 from grader.sources import Sources
 
 
@@ -19,7 +20,7 @@ def choose(entries: list[str], build: Callable[[str], Sources]) -> tuple[str, So
         raise LimitError.over(f"{MAX_PROGRAMS} programs")
     sources = build(home)
     for other in others:
-        if not _gives_way(other, home) and build(other).digest() != sources.digest():
+        if not _gives_way(other, home) and not build(other).is_copy_of(sources):
             rivals = [entry for entry in entries if names.folder(entry) in (home, other)]
             raise UnreadableError(
                 f"The upload holds two different programs: {names.listing(rivals)}. "
@@ -65,6 +66,18 @@ def restore_names(tree: Tree) -> None:
             tree.notes.append(f"Used {newest}, the latest upload of {name}, and not {names.listing(older)}.")
         elif names.suffix(name) in names.SOURCES:
             tree.notes.append(f"Read {newest} as {name}: Canvas renames a file that is uploaded again.")
+
+
+def newest_passed_over(upload: Upload, tree: Tree) -> list[str]:
+    """Canvas does not tell attempts apart, so an archive beside loose files may be the later one, or not."""
+    work = [part.name for part in upload.parts if names.suffix(part.name) in names.SOURCES | names.ARCHIVES]
+    packed = [names.suffix(name) in names.ARCHIVES for name in work]
+    if upload.student.platform != "canvas" or len(set(packed)) < 2:
+        return []
+    loose_were_graded = any("/" not in path for path in tree.having(names.ARCHIVES))
+    if packed[-1] != loose_were_graded:
+        return []
+    return [f"{names.label(work[-1])} was uploaded last, but the other files were graded. Which are meant?"]
 
 
 def _own_name(path: str, included: set[str]) -> str:

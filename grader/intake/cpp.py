@@ -7,7 +7,7 @@ from grader.intake.includes import Finder, repair, standard_name
 from grader.intake.limits import MAX_INCLUDES, LimitError
 from grader.intake.scan import Include, Live, scan
 from grader.intake.tree import Tree
-from grader.sources import Sources
+from grader.sources import Sources, bare_code
 
 _SOURCE_FOLDERS = {"src", "source", "sources", "source files", "lib"}
 _MAX_ROUNDS = 4
@@ -42,6 +42,7 @@ class Program:
         self._finder = Finder(tree.parts, provided)
         self._links: dict[str, list[tuple[Include, str | None]]] = {}
         self._units: list[str] = []
+        self._unit_with: dict[str, str] = {}
         self._unit_names: set[str] = set()
         self._header_names: set[str] = set()
         self._methods: dict[str, list[str]] = {}
@@ -122,9 +123,9 @@ class Program:
         return any(target in self._links for target in targets)
 
     def _add_unit(self, unit: str) -> None:
-        text = self._text(unit)
-        if twin := next((other for other in self._units if self._text(other) == text), None):
-            if text.strip():
+        code = bare_code(self._text(unit))
+        if (twin := self._unit_with.setdefault(code, unit)) != unit:
+            if code:
                 self._notes.append(f"Left out {unit}: it is a copy of {twin}.")
             return
         self._units.append(unit)

@@ -41,7 +41,7 @@ def read_sources(upload: Upload, languages: tuple[Language, ...], provided: Mapp
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES:] = [f"There are {len(notes) - _MAX_NOTES:,} more notes like these."]
     unopened = (f"Part of the upload was not read. {failure}" for failure in tree.failures)
-    concerns = (*upload.concerns, *sources.concerns, *unopened)
+    concerns = (*upload.concerns, *sources.concerns, *unopened, *copies.newest_passed_over(upload, tree))
     return replace(sources, notes=tuple(notes), concerns=concerns[:_MAX_NOTES])
 
 

@@ -43,6 +43,8 @@ def single(path: Path) -> Upload:
 def open_class(path: Path, scratch: Path, ignore: tuple[Path, ...] = ()) -> Roster:
     given = _given(path)
     download = _Download(str(scratch), ignore)
+    if given.kind != "folder" and names.suffix(given.name) in (".csv", ".xlsx", ".json", ".toml"):
+        raise InputError(f"{path} is not a class. Name the download of the submissions, or their folder.")
     try:
         if given.kind == "folder":
             top = download.items([replace(given, name="")], follow=True)

@@ -24,6 +24,7 @@ _HEADER = "MazeInterface.h"
 
 class MazeRules:
     provided: Mapping[str, str] = {_HEADER: Path(__file__).with_name(_HEADER).read_text()}
+    provided_in: tuple[Path, ...] = (Path(__file__).parent,)
     review_rows: tuple[str, ...] = ("dynamic_array", "interface", "to_string")
 
     def case(self, fixture: str, name: str) -> Case:

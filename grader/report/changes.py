@@ -14,6 +14,8 @@ def changes(before: Results, after: Results) -> list[str]:
         elif then.score != now.score:
             moved = " -> ".join("no score" if s.score is None else str(s.score) for s in (then, now))
             lines.append(f"{now.id}: {moved} ({_cause(then, now)}). {_what_differs(then, now)}")
+        if then and then.adjusted and now.adjusted and _basis(then) != _basis(now):
+            lines.append(f"{now.id}: your marks still apply, but the work or the points changed. Look again.")
     return lines + [f"{name}: no longer in the class" for name in earlier]
 
 
@@ -27,6 +29,10 @@ def _cause(then: Submission, now: Submission) -> str:
     return (
         ", ".join(cause for cause, holds in causes.items() if holds) or "the toolchain or the grader changed"
     )
+
+
+def _basis(submission: Submission) -> object:
+    return submission.fingerprint, _worth(submission)
 
 
 def _worth(submission: Submission) -> object:

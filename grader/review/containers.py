@@ -9,7 +9,7 @@ import re
 from tree_sitter import Node
 
 from grader.results import Finding
-from grader.review.syntax import CLASSES, NAMES, Code, declared_name, enclosing, last_name, text
+from grader.review.syntax import CLASSES, DECLARATIONS, NAMES, Code, declared_name, enclosing, last_name, text
 
 CONTAINERS = frozenset(
     {"array", "to_array", "vector", "deque", "list", "forward_list", "stack", "queue", "priority_queue"}
@@ -20,7 +20,6 @@ CONTAINERS = frozenset(
         for kind in ("set", "map")
     }
 )
-_DECLARATIONS = ("declaration", "field_declaration", "parameter_declaration", "function_definition")
 _ALIASES = ("type_definition", "alias_declaration")
 
 
@@ -36,9 +35,6 @@ def container_uses(code: Code, objects: bytes) -> list[tuple[Node, str]]:
         if node.named_children
     }
     own_types |= set(code.aliases)
-    own_values = {
-        declared_name(d) for n in code.all(*_DECLARATIONS) for d in n.children_by_field_name("declarator")
-    }
     own_scopes = {last_name(node) for node in code.all("namespace_definition")} | own_types
     candidates = [
         node for node in names if text(node) in CONTAINERS and not enclosing(node, "using_declaration")
@@ -47,9 +43,12 @@ def container_uses(code: Code, objects: bytes) -> list[tuple[Node, str]]:
     mentions = [(node, text(node)) for node in qualified]
     for node in candidates:
         name = text(node)
-        if _scope(node) or not _could_be_a_type(node, name in own_values) or _is_being_declared(node):
+        compiled = _is_compiled(name, objects)
+        templated = _whole_name(node) != node
+        is_type = _could_be_a_type(node, name in code.declared and not (compiled and templated))
+        # Without its template arguments, the name is the library's only if the compiler says so.
+        if _scope(node) or not is_type or _is_being_declared(node) or not (templated or compiled):
             continue
-        compiled = re.search(rb"St(?:3__1|7__cxx11|7__debug)?%d%sI" % (len(name), name.encode()), objects)
         if name not in own_types or (compiled and name not in map(text, qualified) and _imports(code, name)):
             mentions.append((node, name))
     uses, followed = [], set()
@@ -75,6 +74,10 @@ def as_findings(code: Code, uses: list[tuple[Node, str]]) -> list[Finding]:
     return findings
 
 
+def _is_compiled(name: str, objects: bytes) -> bool:
+    return bool(re.search(rb"St(?:3__1|7__cxx11|7__debug)?%d%sI" % (len(name), name.encode()), objects))
+
+
 def _whole_name(node: Node) -> Node:
     parent = node.parent
     templated = parent and parent.type in ("template_type", "template_function")
@@ -98,7 +101,7 @@ def _could_be_a_type(node: Node, also_a_value: bool) -> bool:
     if parent is None or node.type == "field_identifier":
         return False
     if also_a_value:  # `list < n` is a comparison, however a parser without types reads it
-        return name != node and parent.type in _DECLARATIONS and parent.child_by_field_name("type") == name
+        return name != node and parent.type in DECLARATIONS and parent.child_by_field_name("type") == name
     called = parent.type == "call_expression" and parent.child_by_field_name("function") == name
     return node.type == "type_identifier" or name != node or called
 

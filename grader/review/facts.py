@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from grader.build.builder import Binary
 from grader.lab import Lab
 from grader.results import Advice, Finding, ReviewRow, Value
 from grader.review.containers import as_findings, container_uses
+from grader.review.leftovers import files_in_use
 from grader.review.outline import Outline
 from grader.review.syntax import Code, last_name
 from grader.review.tampering import low_level_concerns, tampering
@@ -16,9 +19,6 @@ _BASE_DELETE = Advice(
     "interface_delete",
     "An object is deleted through a pointer to a base class whose destructor is not virtual, so its own "
     "destructor never runs. Delete it through a pointer to its own class, or make it a local variable.",
-)
-_EXIT_SKIPS = (
-    "exit() skips the destructors of local objects, so what they hold leaks. Return from main instead."
 )
 
 
@@ -37,20 +37,21 @@ def review(binary: Binary | None, sources: Sources, lab: Lab, from_runs: Sequenc
     if binary is None:
         return Facts(_rows(lab, [], "These rules are about C++, so a person marks this row."))
     code = Code(binary.lines, sources)
-    outline, uses = Outline(code), container_uses(code, binary.objects)
+    outline, everywhere = Outline(code), container_uses(code, binary.objects)
+    used = files_in_use(outline, binary.files_of) if everywhere else set()
+    uses = [use for use in everywhere if code.place(use[0]).file in used]
     rows, advice = lab.rules.review(outline, [node for node, _ in uses])
     if "non-virtual-dtor" in binary.warnings:
         advice.insert(0, _BASE_DELETE)
     kinds = lab.config.deduction.kinds
     found = [*tampering(code, binary.objects), *from_runs, *as_findings(code, uses)]
-    findings = _folded([finding for finding in found if finding.kind in kinds])
-    if any(finding.kind == "leak" for finding in findings):
-        callees = (call.child_by_field_name("function") for call in code.all("call_expression"))
-        if leaving := [callee for callee in callees if callee and last_name(callee) == "exit"]:
-            advice.insert(0, Advice("exit", _EXIT_SKIPS, code.place(leaving[-1])))
+    findings = _with_exit_explained(_folded([finding for finding in found if finding.kind in kinds]), code)
     concerns = [finding.message for finding in findings if finding.kind == "tampering"][:1]
     if "tampering" in kinds:
-        concerns = concerns or low_level_concerns(outline)
+        concerns = concerns or low_level_concerns(code, binary.objects)
+    if everywhere and not findings and "stl_container" in kinds:
+        stray = as_findings(code, everywhere)[0].message
+        concerns = [*concerns, f"{stray} The program does not seem to use that file; if so, remove it."]
     return Facts(_rows(lab, rows, "A person marks this row."), findings, advice, concerns)
 
 
@@ -65,3 +66,13 @@ def _folded(findings: list[Finding]) -> tuple[Finding, ...]:
     for finding in findings:
         by_kind.setdefault(finding.kind, {}).setdefault((finding.file, finding.line), finding)
     return tuple(finding for lines in by_kind.values() for finding in list(lines.values())[:_MAX_PER_KIND])
+
+
+def _with_exit_explained(findings: tuple[Finding, ...], code: Code) -> tuple[Finding, ...]:
+    """A student with a right destructor is baffled by a leak, unless told that it may never have run."""
+    leaks = [finding for finding in findings if finding.kind == "leak"]
+    calls = code.all("call_expression") if leaks else []
+    if not any(last_name(call.child_by_field_name("function")) == "exit" for call in calls):
+        return findings
+    hint = "If the program ends with exit(), local objects are not destroyed: return from main instead."
+    return tuple(replace(f, message=f"{f.message} {hint}") if f is leaks[-1] else f for f in findings)

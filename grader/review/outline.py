@@ -6,7 +6,25 @@ from functools import cached_property
 from tree_sitter import Node
 
 from grader.results import Value
-from grader.review.syntax import CLASSES, Code, declarators, declared_name, enclosing, last_name, text
+from grader.review.syntax import (
+    CLASSES,
+    DECLARATIONS,
+    Code,
+    declarators,
+    declared_name,
+    enclosing,
+    last_name,
+    text,
+)
+
+# Expressions whose value comes from one of their parts, and which part that is.
+_YIELDS_ITS_PART = {
+    "parenthesized_expression": 0,
+    "pointer_expression": 0,
+    "subscript_expression": 0,
+    "call_expression": 0,
+    "conditional_expression": -1,
+}
 
 
 class Function(Value, frozen=True):
@@ -38,7 +56,7 @@ class Outline:
     def resolve(self, name: str) -> str:
         """The name behind any aliases."""
         for _ in range(len(self.code.aliases)):
-            if name in self.code.aliases:
+            if name in self.code.aliases and not self.code.aliases[name][0].child_by_field_name("body"):
                 name = last_name(self.code.aliases[name][0])
         return name
 
@@ -74,6 +92,15 @@ class Outline:
         return list(found.values())
 
     @cached_property
+    def unnamed_code(self) -> list[Node]:
+        """What may run although no call names it: initialiser lists, conversions and global lambdas."""
+        lambdas = [
+            node for node in self.code.all("lambda_expression") if not enclosing(node, "function_definition")
+        ]
+        casts = (enclosing(node, "function_definition") for node in self.code.all("operator_cast"))
+        return [*self.code.all("field_initializer_list"), *lambdas, *filter(None, casts)]
+
+    @cached_property
     def reachable(self) -> list[Function]:
         """A mention counts as a call. Of the operators, only `<<` needs evidence that it is used."""
         found = [
@@ -82,10 +109,13 @@ class Outline:
             if f.name in ("main", f.owner) or re.match(r"~|operator(?! *<<)", f.name)
         ]
         named = {function.name for function in found}
+        for name in sorted(set[str]().union(*map(self.code.words, self.unnamed_code)) - named):
+            named.add(name)
+            found += self._by_name.get(name, [])
         for function in found:
-            mentioned = self.code.words(function.body) | (
-                {"operator<<"} if self._streams_an_object(function) else set()
-            )
+            mentioned = self.code.words(function.body)
+            if self._streams_an_object(function):
+                mentioned.add("operator<<")
             for name in sorted(mentioned - named):
                 named.add(name)
                 found += self._by_name.get(name, [])
@@ -99,27 +129,45 @@ class Outline:
         return index
 
     @cached_property
+    def _own_types(self) -> set[str]:
+        """The types that are, or may stand for, one of the program's classes."""
+        parameters = self.code.all("type_parameter_declaration", "variadic_type_parameter_declaration")
+        names = {
+            *self.classes,
+            *(text(node.named_children[-1]) for node in parameters if node.named_children),
+        }
+        return names | {alias for alias in self.code.aliases if self.resolve(alias) in names}
+
+    @cached_property
     def _objects(self) -> set[str]:
-        """The names of variables that are, or may be, of one of the program's classes."""
-        names = {"this"}
-        for node in self.code.all("declaration", "parameter_declaration", "field_declaration"):
+        """The names that give, or may give, an object of one of those types."""
+        names = {"this", *self._own_types}
+        for node in self.code.all(*DECLARATIONS):
             kind = node.child_by_field_name("type")
-            if text(kind) == "auto" or not self.classes.keys().isdisjoint(
-                map(self.resolve, self.code.words(kind))
-            ):
+            if text(kind) == "auto" or self._own_types & self.code.words(kind):
                 names.update(map(declared_name, node.children_by_field_name("declarator")))
         return names
 
     def _streams_an_object(self, function: Function) -> bool:
         if "operator<<" not in self._by_name or function.body is None:
             return False
-        for node in self.code.all("binary_expression", within=function.body):
-            operand = re.fullmatch(
-                r"[\s(*]*(?:\w+(?:\.|->))*(\w+)(?:\.get\(\))?[\s)]*", text(node.child_by_field_name("right"))
-            )
-            if text(node.child_by_field_name("operator")) == "<<" and operand and operand[1] in self._objects:
-                return True
-        return False
+        return bool(self.code.all("operator_name", within=function.body)) or any(
+            text(node.child_by_field_name("operator")) == "<<"
+            and self._is_object(node.child_by_field_name("right"))
+            for node in self.code.all("binary_expression", within=function.body)
+        )
+
+    def _is_object(self, node: Node | None) -> bool:
+        while node is not None:
+            if node.type == "cast_expression" or re.match(r"\w+_cast\b", last_name(node)):
+                return bool(self._own_types & self.code.words(node))
+            if node.type == "field_expression" and last_name(node) in ("get", "at", "front", "back"):
+                node = node.child_by_field_name("argument")
+            elif node.type in _YIELDS_ITS_PART:
+                node = node.named_children[_YIELDS_ITS_PART[node.type]]
+            else:
+                break
+        return last_name(node) in self._objects
 
     def _class(self, node: Node) -> Class:
         clauses = [child for child in node.named_children if child.type == "base_class_clause"]
@@ -137,9 +185,10 @@ class Outline:
                     methods.add(declared_name(declarator))
                 elif member.type == "field_declaration":
                     fields.append((member.child_by_field_name("type") or member, declarator))
-        return Class(
-            last_name(node.child_by_field_name("name")), node, list(map(self.resolve, bases)), fields, methods
-        )
+        name = last_name(node.child_by_field_name("name"))
+        if not name and node.parent:  # typedef struct { ... } Name;
+            name = declared_name(node.parent.child_by_field_name("declarator"))
+        return Class(name, node, list(map(self.resolve, bases)), fields, methods)
 
     def _function(self, node: Node) -> Function | None:
         parts = list(declarators(node.child_by_field_name("declarator")))

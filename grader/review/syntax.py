@@ -15,6 +15,10 @@ from grader.sources import Sources
 
 NAMES = ("identifier", "field_identifier", "type_identifier", "namespace_identifier")
 CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
+DECLARATIONS = (
+    *("declaration", "field_declaration", "function_definition", "for_range_loop"),
+    *("parameter_declaration", "optional_parameter_declaration"),
+)
 _WRAPPERS = ("parenthesized_declarator", "reference_declarator", "attributed_declarator")
 # The grammar rejects the stars of `new int**[n]`, and nothing here needs them.
 _NEW_POINTERS = re.compile(r"\*[\s*]{0,20}(?=\[\s*[^\s\]])")
@@ -60,6 +64,12 @@ class Code:
     def place(self, node: Node) -> Place:
         line = self.lines[node.start_point[0]]
         return self.sources.place(line.file, line.number)
+
+    @functools.cached_property
+    def declared(self) -> set[str]:
+        """The names of the program's own variables, parameters and functions."""
+        nodes = self.all(*DECLARATIONS)
+        return {declared_name(part) for node in nodes for part in node.children_by_field_name("declarator")}
 
     @functools.cached_property
     def aliases(self) -> dict[str, tuple[Node, Node]]:

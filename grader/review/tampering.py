@@ -2,11 +2,9 @@
 
 import re
 
-from grader.build.prefix import without_comments
 from grader.results import Finding
-from grader.review.outline import Outline
-from grader.review.syntax import Code, text
-from grader.sources import Sources
+from grader.review.syntax import Code, declared_name, text
+from grader.sources import Sources, without_comments
 
 _SWITCH = re.compile(
     r"\b(__[alu]b?san_\w+|__sanitizer_\w+|__interceptor_\w+|_*no_sanitize(_address)?_*"
@@ -57,13 +55,15 @@ def tampering(code: Code, objects: bytes) -> list[Finding]:
     return found
 
 
-def low_level_concerns(outline: Outline) -> list[str]:
+def low_level_concerns(code: Code, objects: bytes) -> list[str]:
     """A checker shares the program's memory, so with these a program could mislead it. A person decides."""
-    code, own = outline.code, {function.name for function in outline.functions}
+    own = {declared_name(node) for node in code.all("function_definition")}
     for node in code.all("identifier"):
         parent = node.parent
         used = parent and parent.type in ("call_expression", "pointer_expression", "qualified_identifier")
         if _LOW_LEVEL_CALLS.fullmatch(name := text(node)) and name not in own and used:
+            if f"{name}\0".encode() not in objects:  # a variable of that name needs no symbol
+                continue
             place = code.place(node)
             return [_concern(name, place.file, place.line)]
     for line in code.lines:

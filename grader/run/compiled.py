@@ -44,7 +44,7 @@ class Compiled:
         if traits.memory_problem and not options.self_check:
             raise GraderError(traits.memory_problem)
         self._sources, self._options, self._problem = sources, options, traits.memory_problem
-        self._fixed = {case.input for case in lab.cases}
+        self._fixed, self._provided_in = {case.input for case in lab.cases}, lab.provided_in
         self._compiler = Compiler(tool, config, space, options.hidden)
         self._builder = Builder(sources, self._compiler, traits, options.cache, options.spread)
         self._budget, self._runner = budget_of(lab.config.limits), Runner(space, options.hidden)
@@ -80,9 +80,10 @@ class Compiled:
     def rerun(self) -> tuple[str, ...]:
         config = self._compiler.config
         command = config.command or self._compiler.tool.command.rpartition("/")[2]
-        return shlex.join(
-            [command, *config.flags, "-g", *self._sources.units, "-o", "solver"]
-        ), "gdb --args ./solver"
+        folders = [*self._sources.folders(), *(self._provided_in if self._sources.supplied else ())]
+        search = [f"-I{folder}" for folder in folders] if folders != ["."] else []
+        build = [command, *config.flags, "-g", *search, *self._sources.units, "-o", "solver"]
+        return shlex.join(build), "gdb --args ./solver"
 
     def _ordinary_build(self, suspect: str | None = None) -> Binary:
         """Raises BuildError. `suspect` is a file that a fast build has failed on."""

@@ -97,6 +97,7 @@ def _silent(execution: Execution, console: str) -> Mistake:
             f'The program wrote a file "{excerpt(execution.other_files[0], 40)}" instead of the output file.'
         )
         return Mistake("no_output", summary, advice=advice)
+    advice = f"Read the file named by the first argument (argv[1]). {advice}"
     return Mistake("no_output", "The program left the output file empty.", _last_words(console), advice)
 
 

@@ -2,10 +2,10 @@
 
 import re
 
-from grader.build.prefix import without_comments
 from grader.maze.review.classes import INTERFACE, MazeClasses
 from grader.results import Advice
 from grader.review.syntax import text
+from grader.sources import without_comments
 
 _TYPE_WORDS = {"int", "unsigned", "long", "short", "char", "bool", "size_t"}
 

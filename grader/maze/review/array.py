@@ -8,7 +8,8 @@ from grader.maze.review.classes import MazeClasses
 from grader.results import ReviewRow, ReviewState, Value
 from grader.review.syntax import Code, declarators, declared_name, last_name, text
 
-_ALLOCATORS = re.compile(r"[mc]alloc|realloc|make_(unique|shared)\w*|resize|assign|push_back|emplace_back")
+_ALLOCATORS = re.compile(r"[mc]alloc|realloc|make_(unique|shared)\w*")
+_RESIZERS = {"resize", "assign", "push_back", "emplace_back"}  # a string has them too
 _GROWING = {"unique_ptr", "shared_ptr", "vector", "deque", "valarray"}
 _MAX_NESTING = 12
 
@@ -31,20 +32,32 @@ def dynamic_array(classes: MazeClasses) -> ReviewRow:
     ]
     members.sort(key=lambda member: -member[1].dynamic)
     sized, constant = _allocations(code)
-    fixed = [node for node, depth in members if depth.fixed and depth.fixed + depth.dynamic >= 3]
+    # Arrays inside a cell, and constant tables, are no part of the maze's shape.
+    fixed = [
+        node
+        for node, depth in members
+        if depth.dynamic < 3 <= depth.fixed + depth.dynamic
+        and not re.match(r"(static\s+)?const", text(node.parent))
+    ]
     pointers = [(node, depth) for node, depth in members if depth.dynamic and node not in fixed]
 
     def row(state: ReviewState, message: str, *evidence: Node) -> ReviewRow:
         return ReviewRow("dynamic_array", state, message, tuple(dict.fromkeys(map(code.place, evidence))))
 
-    if fixed and not (pointers and sized and _is_worked_with(classes, pointers[0][0])):
+    if fixed and not (pointers and sized and _users(classes, pointers[0][0]) >= 2):
         return row("missed", "The maze's array has a fixed size. Allocate it with new.", fixed[0])
     if pointers and pointers[0][1].dynamic >= 3:
         member = pointers[0][0]
         grows_by_itself = "vector" in text(member.parent) or (
             "vector" in code.text and not sized and not constant
         )
-        if len(sized) >= 3 or (sized and not constant) or grows_by_itself:
+        if not _users(classes, member):
+            return row(
+                "needs_person", f"`{declared_name(member)}` is made, but seems to hold no maze.", member
+            )
+        # A size that is fixed and small is that of some other array, such as the three dimensions.
+        unrelated = all(re.fullmatch(r"\d", text(size)) for size in constant)
+        if len(sized) >= 3 or (sized and unrelated) or grows_by_itself:
             return row(
                 "earned", f"`{declared_name(member)}` is a 3-D array sized at run time.", member, *sized[:1]
             )
@@ -73,10 +86,13 @@ def dynamic_array(classes: MazeClasses) -> ReviewRow:
     )
 
 
-def _is_worked_with(classes: MazeClasses, member: Node) -> bool:
-    """More than made and deleted."""
-    methods = (method for method in classes.methods() if method.name.lstrip("~") != method.owner)
-    return sum(declared_name(member) in classes.code.words(method.body) for method in methods) >= 2
+def _users(classes: MazeClasses, member: Node) -> int:
+    """How many functions do more than make and delete it, by themselves or through an accessor."""
+    functions = [found for found in classes.outline.functions if found.name.lstrip("~") != found.owner]
+    bodies = [(found.name, classes.code.words(found.body)) for found in functions]
+    names = {declared_name(member)}
+    names |= {name for name, words in bodies if words & names}
+    return sum(bool(words & names) for _, words in bodies)
 
 
 class _Depths:
@@ -115,9 +131,10 @@ def _allocations(code: Code) -> tuple[list[Node], list[Node]]:
     sizes += [
         call.child_by_field_name("arguments")
         for call in code.all("call_expression")
-        if _ALLOCATORS.fullmatch(last_name(call.child_by_field_name("function")))
+        if _ALLOCATORS.fullmatch(name := last_name(call.child_by_field_name("function")))
+        or (name in _RESIZERS and re.search("vector|deque|valarray", code.text))
     ]
-    constants = _constants(code)
+    constants = _constants(code, set[str]().union(*map(_variables, sizes)))
     sized: list[Node] = []
     constant: list[Node] = []
     for size in filter(None, sizes):
@@ -129,15 +146,25 @@ def _variables(expression: Node | None) -> set[str]:
     return set(re.findall(r"\b[A-Za-z_]\w*\b(?!\s*::)", re.sub(r"sizeof\s*\([^)]*\)", "", text(expression))))
 
 
-def _constants(code: Code) -> set[str]:
+def _only_a_bound(code: Code, name: str) -> bool:
+    """Whether, once declared, the name stands only in `[name]` or after `<`, where it cannot change."""
+    word = re.escape(name)
+    bounds = re.findall(rf"(?<!<)<=?\s*{word}\s*[;)&|]|\[\s*{word}\s*\]", code.text)
+    return len(re.findall(rf"\b{word}\b", code.text)) == len(bounds) + 1
+
+
+def _constants(code: Code, in_sizes: set[str]) -> set[str]:
     constants = {text(node.child_by_field_name("name")) for node in code.all("enumerator")}
     variables = {
         declared_name(node.child_by_field_name("declarator")) for node in code.all("parameter_declaration")
     }
+    variables |= {last_name(node.named_children[0]) for node in code.all("field_initializer")}
     for node in sorted(code.all("declaration", "field_declaration"), key=lambda node: node.start_byte):
         qualified = any(text(child) in ("const", "constexpr") for child in node.children)
         for declarator in node.children_by_field_name("declarator"):
+            name = declared_name(declarator)
             value = declarator.child_by_field_name("value") or node.child_by_field_name("default_value")
-            fixed = qualified and value is not None and _variables(value) <= constants
-            (constants if fixed else variables).add(declared_name(declarator))
+            fixed = value is not None and _variables(value) <= constants
+            fixed = fixed and (qualified or (name in in_sizes and _only_a_bound(code, name)))
+            (constants if fixed else variables).add(name)
     return constants - variables

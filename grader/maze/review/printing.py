@@ -20,7 +20,9 @@ def to_string(classes: MazeClasses) -> ReviewRow:
     def row(state: ReviewState, message: str, *evidence: Node) -> ReviewRow:
         return ReviewRow("to_string", state, message, tuple(map(code.place, evidence)))
 
+    lineage = {name for maze in classes.mazes for name in classes.outline.ancestors(maze.name)}
     exact = [method for method in methods if method.name == "toString"]
+    exact = [method for method in exact if method.owner in lineage] or exact
     defined = exact or [method for method in methods if re.sub("_", "", method.name.lower()) in _NAMESAKES]
     if not defined:
         return row("missed", "The maze class has no toString().", *(maze.node for maze in classes.mazes[:1]))
@@ -28,15 +30,19 @@ def to_string(classes: MazeClasses) -> ReviewRow:
     working = [method for method in defined if _builds_its_result(classes, method)]
     if not working:
         return row("missed", f"{name}() does not return the maze.", defined[0].node)
+    callers = [
+        function.body for function in classes.outline.reachable if function.body and function.name != name
+    ]
     uses = [
         node
-        for function in classes.outline.reachable
-        if function.body and function.name != name
-        for node in code.all("identifier", "field_identifier", within=function.body)
+        for caller in callers + classes.outline.unnamed_code
+        for node in code.all("identifier", "field_identifier", within=caller)
         if text(node) == name and not _is_discarded(node)
     ]
     if not uses:
         return row("missed", f"{name}() is never used to write the maze.", working[0].node)
+    if not any(_reads_cells(classes, method) for method in working):
+        return row("needs_person", f"It is unclear whether {name}() returns the maze.", working[0].node)
     if not exact:
         return row(
             "needs_person", f"There is no toString(), but {name}() does its job.", working[0].node, uses[0]
@@ -49,12 +55,25 @@ def to_string(classes: MazeClasses) -> ReviewRow:
 def _builds_its_result(classes: MazeClasses, method: Function) -> bool:
     code = classes.code
     returned = set[str]().union(*map(code.words, code.all("return_statement", within=method.body)))
-    if not returned - {"std", "string"} or _returns_a_blank(classes, method):
+    if not returned - {"std"} - ({"string"} - code.declared) or _returns_a_blank(classes, method):
         return False
     members = {last_name(d) for part in classes.parts for _, d in part.fields}
     workers = [method, *classes.outline.called_from([method])]
     loops = any(code.all(*_LOOPS, "lambda_expression", within=worker.node) for worker in workers)
     return loops or len(workers) > 1 or bool(returned & members)
+
+
+def _reads_cells(classes: MazeClasses, method: Function) -> bool:
+    """Whether it, or a function that it calls, looks into an array or at text that the class keeps."""
+    code = classes.code
+    kept = {declared_name(d) for part in classes.parts for kind, d in part.fields if "string" in text(kind)}
+    workers = [method, *classes.outline.called_from([method])]
+    return any(
+        code.all("subscript_expression", "pointer_expression", "for_range_loop", within=worker.body)
+        or code.words(worker.body) & {"at", *kept}
+        for worker in workers
+        if worker.body
+    )
 
 
 def _returns_a_blank(classes: MazeClasses, method: Function) -> bool:
