@@ -6,7 +6,7 @@ class InputError(Exception):
 
 
 class GraderError(Exception):
-    """The compiler, the sandbox or a checker cannot do its job. The message gives cause and cure."""
+    """A fault of the grader or the machine, not of the student. The message says what to do."""
 
 
 class UnreadableError(Exception):

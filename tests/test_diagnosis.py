@@ -22,7 +22,7 @@ def assert_told_the_truth(program, found):
         if "never moves" in mistake.detail:
             assert f"never moves {program.get('never')}." in mistake.detail
         if mistake.kind == "direction_order" and "other orders" not in mistake.advice:
-            assert f"the order {' '.join(program['order'])} gives" in mistake.advice
+            assert f"The order {' '.join(program['order'])} gives" in mistake.advice
 
 
 @table("wrong")
@@ -51,7 +51,7 @@ def messy(name):
     ("name", "said", "never"),
     [
         ("from_one", "never moves Left", "was open"),
-        ("in_first_nostar", "was open and comes first", "the lab's search goes"),
+        ("in_first_nostar", "was open and is tried earlier", "the lab's search goes"),
         ("in_first_nostar", "L R U D I O", "Out before Down"),
         ("out_copy", "Out as I", "you went"),
         ("j_gt_1", "never goes there", "your search visited"),

@@ -87,7 +87,7 @@ def reentering_explodes(maze: Maze) -> bool:
 WRONG_ORDER = Known(  # its 719 forms come from `orders`, without a search each
     "direction_order",
     "wrong direction order",
-    "Your path is legal, but the search tries directions in another order.",
+    "You reach the exit, but your search tries the six directions in another order.",
 )
 UNMARKED_DEAD_ENDS = Known(
     "visited_marks",
@@ -131,7 +131,7 @@ WRONG_MARKS = Known(
     {
         **{f"{a} and {b} swapped": _marks(a + b, b + a) for a, b in ("LR", "UD", "OI")},
         **{f"{a} printed as {b}": _marks(a, b) for a, b in pairwise(ORDER + ORDER[0])},
-        "2 for the path and 3 for the exit": _marks(ORDER + "E", "2222223"),
+        "digits, as in an earlier term": _marks(ORDER + "E", "2222223"),
         "no E": _marks("E", OPEN),
         "the move that enters a cell": _on_arrival,
     },

@@ -41,13 +41,9 @@ def add_search_mistakes(readings: Sequence[Reading]) -> None:
             continue
         marking = _marking_mistake(drawn, model, path) if trusted else None
         if model != reading.right:
-            gives = (
-                "Your output is exactly what"
-                if model == drawn and not reading.mistakes
-                else "Your path is what"
-            )
+            what = "exact output" if model == drawn and not reading.mistakes else "path"
             others = f" (as do {len(orders) - 1} other orders)" if len(orders) > 1 else ""
-            advice = f"{gives} the order {' '.join(order)} gives{others}. The lab asks for {' '.join(ORDER)}."
+            advice = f"The order {' '.join(order)} gives your {what}{others}. Use {' '.join(ORDER)}."
             reading.mistakes.insert(
                 0, known.WRONG_ORDER.seen(_departure(reading, path, model, orders), advice)
             )
@@ -105,13 +101,13 @@ def _departure(reading: Reading, path: list[int], model: Maze, orders: Collectio
             side = dict(maze.shape.neighbours(cell))[wanted]
             skipped = side in later or model.cells[side] == OPEN or surely_before(taken, wanted)
             if skipped and ORDER.index(wanted) < ORDER.index(taken):
-                return f"At {place} you went {went}; {MOVE_NAMES[wanted]} was open and comes first."
+                return f"At {place} you went {went}, but {MOVE_NAMES[wanted]} was open and is tried earlier."
             return f"At {place} you went {went}; the lab's search goes {MOVE_NAMES[wanted]}."
         for move, side in maze.shape.neighbours(cell):
             if model.cells[side] + right.cells[side] in (OPEN + DEAD_END, DEAD_END + OPEN):
                 early, name = ORDER.index(move) < ORDER.index(taken), MOVE_NAMES[move]
                 if early and right.cells[side] == DEAD_END:
-                    return f"At {place} you went {went}; {name} was open and comes first."
+                    return f"At {place} you went {went}, but {name} was open and is tried earlier."
                 if not early and surely_before(move, taken):
                     return f"At {place} you tried {name} before {went}."
     return ""
