@@ -188,7 +188,7 @@ def test_pytest_runs_each_row_as_a_test(tmp_path):
     done = run_pytest(tmp_path, "--submission", SAMPLES / "wrong_order", "--junitxml=report.xml")
     assert "4 failed, 5 passed" in done.stdout
     cases = {case.get("name"): case for case in ElementTree.parse(tmp_path / "report.xml").iter("testcase")}
-    assert "the order L D R U O I" in cases["row_02"].find("failure").text
+    assert "The order L D R U O I" in cases["row_02"].find("failure").text
     assert "5 passed, 4 skipped" in run_pytest(tmp_path, "--submission", SAMPLES / "correct_python").stdout
     done = run_pytest(tmp_path, "--submission", SAMPLES / "leak", "-k", "deduction")
     assert "Memory leak" in done.stdout and "1 failed, 8 deselected" in done.stdout
