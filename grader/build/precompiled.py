@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import os
 import re
+import threading
 import time
 from pathlib import Path
 
@@ -18,9 +19,15 @@ _RARELY_CALLED = re.compile(
     r"""|operator""s\(|operator\(\)\(const (?:w|u16|u32)string)[^{;]*)(\{(?:[^{}]|\{[^{}]*\})*\})""",
     re.MULTILINE,
 )
+_one_at_a_time = threading.Lock()
 
 
 def vocabulary(compiler: Compiler, cache: Cache) -> Vocabulary:
+    with _one_at_a_time:  # two units' threads would write, and half read, the same listings
+        return _vocabulary(compiler, cache)
+
+
+def _vocabulary(compiler: Compiler, cache: Cache) -> Vocabulary:
     key = key_of("vocabulary", compiler.tool.identity(), compiler.config.flags)
     if known := cache.get(key, Vocabulary):
         return known

@@ -70,7 +70,7 @@ def restore_names(tree: Tree) -> None:
 
 def newest_passed_over(upload: Upload, tree: Tree) -> list[str]:
     """Canvas does not tell attempts apart, so an archive beside loose files may be the later one, or not."""
-    work = [part.name for part in upload.parts if names.suffix(part.name) in names.SOURCES | names.ARCHIVES]
+    work = [part.name for part in upload.parts if names.is_work(part.name)]
     packed = [names.suffix(name) in names.ARCHIVES for name in work]
     if upload.student.platform != "canvas" or len(set(packed)) < 2:
         return []

@@ -41,9 +41,10 @@ def container_uses(code: Code, objects: bytes) -> list[tuple[Node, str]]:
     ]
     qualified = [node for node in candidates if _scope(node) and _scope(node) not in own_scopes - {"std"}]
     mentions = [(node, text(node)) for node in qualified]
+    in_objects = {name for name in set(map(text, candidates)) if _is_compiled(name, objects)}
     for node in candidates:
         name = text(node)
-        compiled = _is_compiled(name, objects)
+        compiled = name in in_objects
         templated = _whole_name(node) != node
         is_type = _could_be_a_type(node, name in code.declared and not (compiled and templated))
         # Without its template arguments, the name is the library's only if the compiler says so.

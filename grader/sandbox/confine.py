@@ -73,8 +73,9 @@ def confinement(job: Job, report_fd: int | None) -> Iterator[Callable[[], None]]
     uid = uid_for((job.scratch, *job.tools, *(job.cached if rules else ())))
     if uid:
         for path in (job.scratch, job.writable, *job.writable.iterdir()):
-            os.chown(path, -1, uid, follow_symlinks=False)
-            path.chmod(0o770)
+            with contextlib.suppress(FileNotFoundError):  # a temporary file of a compiler beside this one
+                os.chown(path, -1, uid, follow_symlinks=False)
+                path.chmod(0o770)
     limits = _resource_limits(job, own_uid=uid is not None)
     parent = os.getpid()
 
