@@ -1,6 +1,8 @@
 """Writing a file whole or not at all, and reading one of a user's within a limit."""
 
 import os
+import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from grader.errors import InputError
@@ -19,6 +21,8 @@ def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
     partial = target.with_name(f".{os.urandom(6).hex()}.partial")
     try:
         with partial.open("xb") as file:
+            if target.exists():  # before any data is in it: the file may be private
+                shutil.copymode(target, partial)
             file.write(data)
             if durable:
                 file.flush()
@@ -28,6 +32,15 @@ def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def refuse_to_replace(path: Path, is_ours: Callable[[Path], bool], *, force: bool) -> None:
+    """Raises InputError if writing to `path` would destroy anything but our own kind of output."""
+    if not force and path.is_file() and path.stat().st_size and not is_ours(path):
+        raise InputError(
+            f"{path} would be overwritten, and this command did not write it. "
+            "Name another place, or add --force to replace it."
+        )
 
 
 def read_text(path: Path, limit_mb: int) -> str:

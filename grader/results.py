@@ -133,6 +133,7 @@ class Assessment(Value, frozen=True, kw_only=True):
     problem: str = ""
     compiler_output: str = ""
     language: Language | None = None
+    compiler: str = ""  # the name and version of the compiler, or of Python
     tests: tuple[Row, ...] = ()
     findings: tuple[Finding, ...] = ()
     memory: CheckState = "not_checked"
@@ -156,6 +157,7 @@ class Student(Value, frozen=True):
     platform: str = "folder"
     lms_id: str = ""
     late: bool = False
+    group: str = ""  # the team's name, where the download holds one upload for a whole team
 
 
 class Deduction(Value, frozen=True):
@@ -179,6 +181,7 @@ class Submission(Assessment, frozen=True, kw_only=True):
     platform: str = "folder"
     lms_id: str = ""
     late: bool = False
+    group: str = ""
     score: Points | None
     max_score: Points
     max_deduction: Points = 0

@@ -1,14 +1,12 @@
 """The command line. A command's module is imported only when it runs, which keeps `--help` instant."""
 
-import argparse
 import gc
 import importlib
 import os
 import signal
 import sys
-from pathlib import Path
 
-from grader import __version__
+from grader.cli.arguments import make_parser
 from grader.errors import GraderError, InputError, UnreadableError
 from grader.text import printable
 
@@ -18,7 +16,7 @@ COULD_NOT = 2
 def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    arguments = _parser().parse_args()
+    arguments = make_parser().parse_args()
     gc.set_threshold(50_000)  # imports make many objects and no garbage
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     module, _, function = arguments.run.partition(":")
@@ -38,76 +36,3 @@ def main() -> int:
         return COULD_NOT
     gc.freeze()  # spares the interpreter a last collection
     return status
-
-
-def _at_least_one(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="grader", description="Grades the 3D Maze lab: one submission or a class."
-    )
-    parser.add_argument("--version", action="version", version=f"grader {__version__}")
-    lab_help = "the lab folder (default: the current folder if it has a lab.toml, else the 3D Maze lab)"
-    parser.add_argument("--lab", type=Path, metavar="DIR", help=lab_help)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def command(
-        group: "argparse._SubParsersAction[argparse.ArgumentParser]",
-        run: str,
-        summary: str,
-        *,
-        lab: bool = True,
-    ) -> argparse.ArgumentParser:
-        added = group.add_parser(
-            run.partition(":")[2], help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-        )
-        added.set_defaults(run=run)
-        if lab:
-            added.add_argument("--lab", type=Path, metavar="DIR", default=argparse.SUPPRESS, help=lab_help)
-        return added
-
-    check = command(commands, "check:check", "grade one submission and explain its mistakes")
-    check.epilog = "Exit status: 0 no points lost, 1 points lost, 2 could not grade."
-    check.add_argument("path", type=Path, metavar="PATH", help="a folder, an archive or a source file")
-    check.add_argument("--json", action="store_true", help="print the results as JSON")
-    check.add_argument("--fail-fast", action="store_true", help="stop at the first row that fails")
-    check.add_argument("--watch", action="store_true", help="grade again whenever a file is saved")
-    check.add_argument("--page", "--html", type=Path, metavar="FILE", help="also write the feedback as HTML")
-    check.add_argument("--save-maze", type=Path, metavar="FILE", help="save the smallest maze that fails")
-
-    grade = command(commands, "grade:grade", "grade a class")
-    grade.add_argument("path", type=Path, metavar="PATH", help="a folder of submissions, or an LMS download")
-    grade.add_argument("--out", type=Path, default=Path("results"), metavar="DIR", help="default: results")
-    grade.add_argument("-j", "--jobs", type=_at_least_one, metavar="N", help="default: one for each core")
-
-    export = commands.add_parser("export", help="write a gradebook, or a Gradescope autograder")
-    platforms = export.add_subparsers(required=True, metavar="PLATFORM")
-    canvas = command(platforms, "export:canvas", "fill in your Canvas gradebook export", lab=False)
-    canvas.add_argument("--assignment", metavar="NAME", help="default: the one named like the lab")
-    moodle = command(platforms, "export:moodle", "fill in your Moodle grading worksheet", lab=False)
-    for platform, name in ((canvas, "canvas"), (moodle, "moodle")):
-        platform.add_argument("sheet", type=Path, metavar="CSV", help="the file that you downloaded")
-        platform.add_argument(
-            "--results", type=Path, default=Path("results"), metavar="DIR", help="default: results"
-        )
-        platform.add_argument(
-            "-o", "--out", type=Path, metavar="FILE", help=f"default: {name}.csv beside the results"
-        )
-        platform.add_argument("--provisional", action="store_true", help="include scores that await a person")
-        platform.add_argument("--raw", action="store_true", help="even if the assignment has another maximum")
-    gradescope = command(platforms, "export:gradescope", "write an autograder zip")
-    gradescope.add_argument("-o", "--out", type=Path, default=Path("autograder.zip"), metavar="FILE")
-
-    init = command(commands, "lab:init", "make a lab folder to edit")
-    init.add_argument("folder", type=Path, metavar="DIR")
-    command(commands, "lab:expected", "rewrite expected/ from fixtures/")
-    audit = command(commands, "audit:audit", "list the known mistakes that the fixtures let through")
-    audit.add_argument("--save", type=Path, metavar="DIR", help="write the mazes that catch them there")
-    solve = command(commands, "solve:solve", "run the reference solver", lab=False)
-    solve.add_argument("input", type=Path, metavar="IN")
-    solve.add_argument("output", type=Path, metavar="OUT")
-    return parser
