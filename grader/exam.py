@@ -70,11 +70,10 @@ def explore(
     if not all(trial.passed for trial in trials):
         example = lab.rules.smallest(trials, attempt)
         return example and replace(example, rerun=subject.rerun()), []
-    advice, cases = [], lab.rules.odd_cases()
-    glances = spread(lambda case: subject.glance(case.input, _ATTEMPT_SECONDS), cases)
-    for case, run in zip(cases, glances, strict=True):
-        if not judge(case, run, lab.comparison, lab.rules).passed and not (trial := attempt(case)).passed:
+    advice = []
+    for trial in spread(attempt, lab.rules.odd_cases()):
+        if not trial.passed:
             difference = lab.rules.difference(trial) if trial.verdict == "wrong_output" else None
             what = difference.message if difference else (trial.run.reason or _UNKNOWN).summary
-            advice.append(Advice("odd_input", f"It goes wrong on an odd shape, {case.title}. {what}"))
+            advice.append(Advice("odd_input", f"It goes wrong on an odd shape, {trial.case.title}. {what}"))
     return None, advice
