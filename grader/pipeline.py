@@ -22,16 +22,25 @@ from grader.threads import importing_meanwhile
 
 def assess(upload: Upload, lab: Lab, options: Options) -> Assessment:
     """Whatever goes wrong ends up in the assessment, so one submission never stops a class."""
-    sources = None
+    sources = read_upload(upload, lab)
+    return assess_sources(sources, lab, options) if isinstance(sources, Sources) else sources
+
+
+def read_upload(upload: Upload, lab: Lab) -> Sources | Assessment:
+    """The program in the upload, or the assessment that says why there is none."""
     try:
-        sources = read_sources(upload, lab.config.languages, lab.provided)
-        found = _remembered(sources, lab, options)
+        return read_sources(upload, lab.config.languages, lab.provided)
     except UnreadableError as error:
-        found = Assessment(status="unreadable", problem=str(error))
+        return Assessment(status="unreadable", problem=str(error))
+    except Exception as error:
+        return Assessment(status="grader_error", problem=_cause_and_cure(error))
+
+
+def assess_sources(sources: Sources, lab: Lab, options: Options) -> Assessment:
+    try:
+        found = _remembered(sources, lab, options)
     except Exception as error:
         found = Assessment(status="grader_error", problem=_cause_and_cure(error))
-    if sources is None:
-        return found
     return replace(
         found,
         language=sources.language,
