@@ -20,6 +20,7 @@ class Sources(Value, frozen=True):
     supplied: tuple[str, ...] = ()  # those of `files` that the lab added
     notes: tuple[str, ...] = ()  # what intake repaired or left out
     concerns: tuple[str, ...] = ()  # what a person has to decide
+    alternatives: tuple[str, ...] = ()  # archives and copies left out that hold, or may hold, other code
 
     def digest(self) -> str:
         """The same for the same sources, however they were packed."""

@@ -9,7 +9,18 @@ import pytest
 from grader.errors import InputError, UnreadableError
 from grader.intake import read_sources, single
 from grader.intake.scan import Live, scan
-from tests.downloads import MESSES, OTHER_PROGRAM, PROGRAM, under, write_folder, write_zip, zipped
+from tests.downloads import (
+    MESSES,
+    OTHER_PROGRAM,
+    PROGRAM,
+    RAR,
+    raw_zip,
+    tarred,
+    under,
+    write_folder,
+    write_zip,
+    zipped,
+)
 
 BOTH = ("c++", "python")
 PROVIDED = {"MazeInterface.h": "#pragma once\nstruct MazeInterface {};\n"}
@@ -61,6 +72,60 @@ def test_what_is_left_out_is_noted(extra, named, read):
     sources = read({**PROGRAM, **extra})
     assert sources.files == PROGRAM
     assert named in " ".join(sources.notes)
+
+
+SLIP = {**PROGRAM, "Maze.cpp": PROGRAM["Maze.cpp"].replace(";", "")}
+
+
+@pytest.mark.parametrize(
+    ("files", "graded", "alternatives"),
+    [
+        ({**SLIP, "lab.zip": zipped(PROGRAM)}, SLIP, ("lab.zip",)),
+        ({"all.zip": zipped({**SLIP, "lab.tgz": tarred(PROGRAM)})}, SLIP, ("all.zip/lab.tgz",)),
+        ({**SLIP, "lab.zip": zipped({"in.zip": zipped(PROGRAM)})}, SLIP, ("lab.zip",)),
+        ({**SLIP, "lab.rar": RAR}, SLIP, ("lab.rar",)),
+        ({**SLIP, "fix.zip": zipped({"Maze.cpp": PROGRAM["Maze.cpp"]})}, SLIP, ("fix.zip",)),
+        ({**SLIP, **under("final/", PROGRAM)}, SLIP, ("final",)),
+        ({**SLIP, "solver.py": SCRIPT}, SLIP, ("solver.py",)),
+        ({**SLIP, **under("Debug/", PROGRAM)}, SLIP, ("Debug",)),
+        ({**PROGRAM, "x.cpp": "?", "lab.zip": zipped(PROGRAM)}, {**PROGRAM, "x.cpp": "?"}, ("lab.zip",)),
+        ({"Maze.cpp": PROGRAM["Maze.cpp"], "lab.zip": zipped(SLIP)}, SLIP, ("Maze.cpp",)),
+        ({"lab.py": SCRIPT, "lab.zip": zipped({"lab.py": "sys.argv"})}, {"lab.py": SCRIPT}, ("lab.zip",)),
+        ({**PROGRAM, "lab.zip": zipped(under("lab/", PROGRAM))}, PROGRAM, ()),
+        ({**PROGRAM, "lab.zip": raw_zip({**PROGRAM, "a.pdb": bytes(20 << 20)})}, PROGRAM, ()),
+        ({**PROGRAM, **under("copy/", PROGRAM)}, PROGRAM, ()),
+        ({**PROGRAM, "mazes.zip": zipped({"in.txt": "1"})}, PROGRAM, ()),
+        ({**PROGRAM, "tests/try.cpp": MAIN}, PROGRAM, ()),
+        ({"main.cpp": "", "lab.zip": zipped(PROGRAM)}, PROGRAM, ()),
+    ],
+)
+def test_other_code_that_was_left_out_is_named(files, graded, alternatives, read):
+    sources = read(files)
+    assert (sources.files, sources.alternatives) == (graded, alternatives)
+    assert sources.notes
+
+
+@pytest.mark.parametrize("loose", ["Maze.h", "Maze.cpp", "src/Maze.cpp"])
+def test_a_program_is_never_a_mix_of_an_archive_and_loose_files(loose, read):
+    name = loose.rpartition("/")[2]
+    packed = {other: text for other, text in PROGRAM.items() if other != name}
+    sources = read({loose: PROGRAM[name], "lab.zip": zipped(packed)})
+    assert (sources.files, sources.alternatives) == (packed, (loose,))
+    assert f"Graded the files in lab.zip, and used nothing from {loose}." in sources.notes
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        lambda: zipped({**PROGRAM, "../x.h": ""}),
+        lambda: raw_zip(PROGRAM, size=1000 << 20),
+        lambda: zipped({**under("one/", PROGRAM), **under("two/", OTHER_PROGRAM)}),
+        lambda: tarred({**PROGRAM, "big.bin": bytes(20 << 20)}),  # the same program, but too slow to tell
+    ],
+)
+def test_a_troublesome_old_archive_costs_a_good_upload_nothing(old, read):
+    sources = read({**PROGRAM, "old.zip": old()})
+    assert (sources.files, sources.concerns, sources.alternatives) == (PROGRAM, (), ("old.zip",))
 
 
 def test_files_that_nothing_includes_are_dropped(read):

@@ -64,6 +64,7 @@ def members(archive: Part, spool: Spool, budget: Budget) -> list[Part]:
     """The archive's entries, named relative to it. UnreadableError if it cannot be listed."""
     name = archive.name
     if archive.packing:
+        budget.spend(archive.size)
         copy = spool.new()
         spool.append(copy, parts.chunks(archive))
         archive = Part(name, "file", copy, archive.size)
@@ -154,6 +155,7 @@ def _tar_members(stream: IO[bytes], spool: Spool, budget: Budget) -> Iterator[Pa
     with tarfile.TarFile(fileobj=cast(BinaryIO, _Guarded(stream, budget)), encoding="utf-8") as tar:
         for info in tar:
             budget.admit(info.size + info.offset_data - info.offset)
+            budget.spend(info.size + info.offset_data - info.offset)
             name = names.tidy(info.name)
             if info.isdir():
                 yield Part(name, "folder")

@@ -39,7 +39,8 @@ class Program:
         self._tree, self._provided = tree, provided
         self._home = names.folder(seeds[0])
         self._elsewhere = {folder for folder in elsewhere if not names.within(self._home, folder)}
-        self._finder = Finder(tree.parts, provided)
+        self._own = tree.packed_with(seeds[0])
+        self._finder = Finder(self._own, provided)
         self._links: dict[str, list[tuple[Include, str | None]]] = {}
         self._units: list[str] = []
         self._unit_with: dict[str, str] = {}
@@ -102,7 +103,8 @@ class Program:
 
     def _usable(self, path: str) -> bool:
         steps = names.steps(path)
-        return not any(names.join(*steps[:depth]) in self._elsewhere for depth in range(1, len(steps)))
+        folders = (names.join(*steps[:depth]) for depth in range(1, len(steps)))
+        return path in self._own and self._elsewhere.isdisjoint(folders)
 
     def _is_aside(self, path: str) -> bool:
         return names.sidedness(names.folder(path)) > names.sidedness(self._home)
@@ -178,8 +180,9 @@ class Program:
             for include, target in links
             if not target and include.quoted and include.live == Live.YES and not standard_name(include.name)
         }
+        anywhere = Finder(self._tree.parts if wanted else (), ())
         return [
             f"{name} is missing from the graded program, but may be in {names.listing(places)}."
             for name in sorted(wanted)
-            if (places := self._finder.namesakes(name) or self._tree.having(names.ARCHIVES))
+            if (places := anywhere.namesakes(name) or self._tree.having(names.ARCHIVES))
         ]

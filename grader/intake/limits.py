@@ -1,5 +1,7 @@
 """How much intake accepts. docs/submissions.md states the same numbers."""
 
+from math import inf
+
 from grader.errors import UnreadableError
 from grader.files import MB
 
@@ -14,6 +16,7 @@ MAX_SOURCE_FILES = 1_000
 MAX_PROGRAMS = 50  # folders with a program of their own
 MAX_INCLUDES = 5_000  # #include lines in one program
 MAX_PATH_BYTES = 800
+MAX_LEFT_OUT = 16 * MB  # what is unpacked or read only to compare it with the graded program
 
 MAX_CLASS_ENTRIES = 1_000_000
 MAX_CLASS_UNPACKED = 256 * 1024 * MB
@@ -31,9 +34,16 @@ class LimitError(UnreadableError):
 class Budget:
     """What is left of the limits while one submission, or one class download, is listed."""
 
-    def __init__(self, entries: int = MAX_ENTRIES, unpacked: int = MAX_UNPACKED) -> None:
+    def __init__(self, entries: int = MAX_ENTRIES, unpacked: int = MAX_UNPACKED, work: float = inf) -> None:
         self.max_entries, self.max_unpacked = entries, unpacked
         self._entries = self._unpacked = 0
+        self._work_left = work
+
+    def spend(self, size: int) -> None:
+        """Count bytes that take time. Listing a zip takes none, whatever it holds."""
+        self._work_left -= max(size, 0)
+        if self._work_left < 0:
+            raise LimitError("There is too much to unpack.")
 
     def admit(self, size: int = 0) -> None:
         """Count one entry that unpacks to `size` bytes."""

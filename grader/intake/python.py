@@ -39,9 +39,8 @@ def program(tree: Tree, entries: list[str]) -> Sources:
         )
     entry = min(entries, key=len)
     home = names.folder(entry)
-    unused = {
-        path[len(home) :].lstrip("/"): path for path in tree.having({".py"}) if names.within(path, home)
-    }
+    modules = [path for path in tree.packed_with(entry) if names.suffix(path) == ".py"]
+    unused = {path[len(home) :].lstrip("/"): path for path in modules if names.within(path, home)}
     files: dict[str, str] = {}
     pending = [names.base(entry)]
     while pending:

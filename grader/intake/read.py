@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from grader.errors import UnreadableError
-from grader.intake import copies, cpp, names, python
+from grader.intake import alternatives, copies, cpp, names, python
 from grader.intake.archives import Spool
 from grader.intake.limits import MAX_PATH_BYTES, LimitError
 from grader.intake.tree import Tree
@@ -33,7 +33,7 @@ def read_sources(upload: Upload, languages: tuple[Language, ...], provided: Mapp
         if upload.entry:
             sources = _named_program(tree, names.safe(upload.entry), provided)
         else:
-            sources = _found_program(tree, languages, provided)
+            sources = _chosen_program(tree, languages, provided)
     finally:
         spool.discard()
     _check(sources, languages)
@@ -55,34 +55,62 @@ def _named_program(tree: Tree, entry: str, provided: Mapping[str, str]) -> Sourc
     return program.sources()
 
 
-def _found_program(tree: Tree, languages: tuple[Language, ...], provided: Mapping[str, str]) -> Sources:
-    def solvers() -> list[str]:
-        return python.solvers_of(tree) if "python" in languages else []
+def _chosen_program(tree: Tree, languages: tuple[Language, ...], provided: Mapping[str, str]) -> Sources:
+    def whole_program(other: Tree) -> Sources | None:
+        return _found_program(other, languages, provided)[1] if _unpack(other, languages) else None
 
-    # An archive beside a program is an old version, and stays shut.
-    while packed := tree.having(names.ARCHIVES):
-        settled = set(map(names.enclosing_archive, cpp.mains_of(tree) + solvers()))
-        wanted = [path for path in packed if names.enclosing_archive(path) not in settled]
+    if not _unpack(tree, languages) and tree.failures:
+        raise tree.failures[0]
+    home, sources = _found_program(tree, languages, provided)
+    places = alternatives.left_out(tree, home, sources)
+    origin = names.enclosing_archive(names.join(home, "file"))
+    apart = [
+        name
+        for name, paths in places.items()
+        if names.suffix(paths[0]) in names.ARCHIVES
+        or (names.enclosing_archive(paths[0]) != origin and any(map(names.is_work, paths)))
+    ]
+    if apart:
+        graded = f"the files in {origin}" if origin else "the loose source files"
+        tree.notes.append(f"Graded {graded}, and used nothing from {names.listing(apart)}.")
+    return replace(sources, alternatives=alternatives.differing(tree, places, sources, whole_program))
+
+
+def _solvers(tree: Tree, languages: tuple[Language, ...]) -> list[str]:
+    return python.solvers_of(tree) if "python" in languages else []
+
+
+def _unpack(tree: Tree, languages: tuple[Language, ...]) -> bool:
+    """Opens each archive that has no program beside it, and tells whether there is a program."""
+    while True:
+        settled = set(map(names.enclosing_archive, cpp.mains_of(tree) + _solvers(tree, languages)))
+        wanted = [
+            path for path in tree.having(names.ARCHIVES) if names.enclosing_archive(path) not in settled
+        ]
         if not wanted:
-            break
+            return bool(settled)
         for path in wanted:
             tree.open_archive(path)
-    mains, units, scripts = cpp.mains_of(tree), cpp.units_of(tree), tree.having({".py"})
-    if tree.failures and not (mains or solvers()):
-        raise tree.failures[0]
-    if unopened := tree.having(names.ARCHIVES):
-        tree.notes.append(f"Graded the source files, and left {names.listing(unopened)} unopened.")
-    if scripts and ("c++" not in languages or not units or (solvers() and not mains)):
+
+
+def _found_program(
+    tree: Tree, languages: tuple[Language, ...], provided: Mapping[str, str]
+) -> tuple[str, Sources]:
+    """The program's folder, and the program."""
+    mains, units, solvers = cpp.mains_of(tree), cpp.units_of(tree), _solvers(tree, languages)
+    if tree.having({".py"}) and ("c++" not in languages or not units or (solvers and not mains)):
         entries = python.entries_of(tree)
-        return copies.choose(entries, lambda home: python.program(tree, _those_in(home, entries)))[1]
+        return copies.choose(entries, lambda home: python.program(tree, _those_in(home, entries)))
     if not units:
         raise _nothing_to_grade(tree, languages)
-    if solvers():
-        tree.notes.append(f"Graded the C++ program, and left out {names.listing(solvers())}.")
+    if solvers:
+        tree.notes.append(f"Graded the C++ program, and left out {names.listing(solvers)}.")
     return _cpp_program(tree, mains, units, provided)
 
 
-def _cpp_program(tree: Tree, mains: list[str], units: list[str], provided: Mapping[str, str]) -> Sources:
+def _cpp_program(
+    tree: Tree, mains: list[str], units: list[str], provided: Mapping[str, str]
+) -> tuple[str, Sources]:
     def build(home: str) -> Sources:
         program = cpp.Program(tree, provided, _those_in(home, units), map(names.folder, mains))
         program.add_related()
@@ -91,7 +119,9 @@ def _cpp_program(tree: Tree, mains: list[str], units: list[str], provided: Mappi
     if not mains:
         for unit in units:
             tree.text(unit)  # an unreadable file explains a missing main better than the linker can
-        return build(min(map(names.folder, units), key=copies.rank))
+        written = [unit for unit in units if tree.text(unit).strip()] or units
+        home = min(map(names.folder, written), key=copies.rank)
+        return home, build(home)
     home, sources = copies.choose(mains, build)
     for unit in units:
         if copies.rank(names.folder(unit)) <= copies.rank(home):
@@ -99,8 +129,8 @@ def _cpp_program(tree: Tree, mains: list[str], units: list[str], provided: Mappi
     with_arguments = [main for main in mains if tree.scan(main).main_takes_arguments]
     if not _those_in(home, with_arguments) and (rivals := with_arguments + tree.having(names.ARCHIVES)):
         concern = f"The graded main takes no arguments. Is the real program in {names.listing(rivals)}?"
-        return replace(sources, concerns=(*sources.concerns, concern))
-    return sources
+        sources = replace(sources, concerns=(*sources.concerns, concern))
+    return home, sources
 
 
 def _those_in(folder: str, paths: list[str]) -> list[str]:

@@ -39,6 +39,7 @@ def sevenzip_members(name: str, file: BinaryIO, spool: Spool, budget: Budget) ->
         wanted: dict[str, int] = {}
         for info in archive.list():
             budget.admit(info.uncompressed)
+            budget.spend(info.uncompressed)
             path = names.tidy(info.filename)
             if info.is_directory or info.is_symlink:
                 yield Part(path, "folder" if info.is_directory else "link")

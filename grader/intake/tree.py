@@ -22,20 +22,29 @@ _FALSE_SPLICE = re.compile(r"^.*+(?<=[^\0-\x7f]\\)", re.MULTILINE)
 
 
 class Tree:
-    def __init__(self, found: Iterable[Part], spool: archives.Spool) -> None:
+    def __init__(self, found: Iterable[Part], spool: archives.Spool, budget: Budget | None = None) -> None:
         self.parts: dict[str, Part] = {}
         self.notes: list[str] = []
         self.failures: list[UnreadableError] = []  # archives and folders that could not be opened
         self._spool = spool
-        self._budget = Budget()
+        self._budget = budget or Budget()
         self._texts: dict[Part, str | UnreadableError] = {}
         self._scans: dict[str, Scan] = {}
         self._bytes_read = self._archives_opened = 0
         for part in found:
             self._add(part)
 
+    def another(self, found: Iterable[Part], budget: Budget) -> "Tree":
+        """A tree whose troubles and limits are its own."""
+        return Tree(found, self._spool, budget)
+
     def having(self, suffixes: Iterable[str]) -> list[str]:
         return sorted(path for path in self.parts if names.suffix(path) in suffixes)
+
+    def packed_with(self, path: str) -> dict[str, Part]:
+        """The files in the same archive as `path`, or as loose as it is. A program never mixes the two."""
+        origin = names.enclosing_archive(path)
+        return {other: part for other, part in self.parts.items() if names.enclosing_archive(other) == origin}
 
     def text(self, path: str) -> str:
         """UnreadableError if the file cannot be read as source code."""
@@ -107,7 +116,9 @@ class Tree:
     def _text_or_error(self, path: str) -> str | UnreadableError:
         part = self.parts[path]
         if part not in self._texts:
-            self._bytes_read += part.size if part.size <= limits.MAX_SOURCE_FILE else 0
+            size = part.size if part.size <= limits.MAX_SOURCE_FILE else 0
+            self._budget.spend(size)
+            self._bytes_read += size
             if self._bytes_read > limits.MAX_SOURCE_TOTAL:
                 raise LimitError.over(f"{limits.MAX_SOURCE_TOTAL // MB} MB of source code")
             if len(self._texts) >= limits.MAX_SOURCE_FILES:
