@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and reading one of a user's within a limit."""
 
+import contextlib
 import os
 import shutil
 from collections.abc import Callable
@@ -12,15 +13,18 @@ MB = 1 << 20
 MAX_FIXTURE_MB = 64
 
 
-def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Replace `path` in one step. `durable` also survives a power cut, which derived files need not."""
+def write_whole(path: Path, data: bytes, *, durable: bool = True, mode: int = 0o666) -> None:
+    """Replace `path` in one step. `durable` also survives a power cut, which derived files need not.
+
+    A replaced file keeps its permissions, and a new one gets no more than `mode`.
+    """
     if path.exists() and not path.is_file():  # /dev/stdout and its kind cannot be replaced
         path.write_bytes(data)
         return
     target = path.resolve()
     partial = target.with_name(f".{os.urandom(6).hex()}.partial")
     try:
-        with partial.open("xb") as file:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if target.exists():  # before any data is in it: the file may be private
                 shutil.copymode(target, partial)
             file.write(data)
@@ -43,7 +47,7 @@ def refuse_to_replace(path: Path, is_ours: Callable[[Path], bool], *, force: boo
         )
 
 
-def read_text(path: Path, limit_mb: int) -> str:
+def read_text(path: Path, limit_mb: int, *, keep_line_ends: bool = False) -> str:
     with path.open("rb") as file:
         data = file.read(limit_mb * MB + 1)
     if len(data) > limit_mb * MB:
@@ -51,4 +55,7 @@ def read_text(path: Path, limit_mb: int) -> str:
     text = decode(data)
     if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file.")
+    if keep_line_ends:
+        with contextlib.suppress(UnicodeError):  # what a platform writes is UTF-8
+            return data.decode("utf-8-sig")
     return text

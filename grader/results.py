@@ -171,6 +171,7 @@ class Question(Value, frozen=True):
 
     row: str
     reason: str
+    held: bool = False  # a mark is not applied until it is confirmed, so the score must not be exported
 
 
 class Submission(Assessment, frozen=True, kw_only=True):

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, pairwise
 from pathlib import Path
 from unicodedata import normalize
 
@@ -12,6 +13,10 @@ from grader.files import read_text
 from grader.results import Value
 
 MAX_MB = 50
+SEPARATORS = ",;\t|"
+_MAX_TITLE_ROWS = 30
+_LINE_END = re.compile(r"\r\n?|\n")
+_QUOTED = re.compile(r' *"((?:[^"]++|"")*+)" *')
 _FORMULA = re.compile(r"\s*[=+@-](?![\d.,]*$)")
 
 
@@ -21,6 +26,8 @@ class Sheet(Value, frozen=True):
     separator: str
     header: list[str]
     rows: list[tuple[int, list[str]]]  # by line number; no empty rows, and none shorter than the header
+    header_line: int = 1
+    typed: Mapping[int, list[str]] = {}  # every row by line, with its quotation marks and no padding
 
     def column(self, *names: str) -> int | None:
         titles = plain(self.header)
@@ -41,40 +48,53 @@ def plain_id(cell: str) -> str:
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool], wanted: str) -> Sheet:
-    """The separator is the one under which `is_header` accepts some row, given that row and the next."""
+    """The separator is the one under which `is_header` accepts some row, given that row and the next.
+
+    A cell keeps all that is in it, spaces too.
+    """
     try:
-        text = read_text(path, MAX_MB)
+        text = read_text(path, MAX_MB, keep_line_ends=True)
     except InputError as error:
         raise InputError(f"{error} Save it as CSV UTF-8.") from error
-    for separator in ",;\t|":
-        rows = _rows(path, text, separator)
-        for index, ((_, cells), (_, following)) in enumerate(
-            zip(rows[:30], [*rows[1:31], (0, [])], strict=False)
-        ):
+    for separator in SEPARATORS:
+        top = [(line, _unquoted(row)) for line, row in islice(_rows(text, separator), _MAX_TITLE_ROWS + 1)]
+        for (line, cells), (_, following) in pairwise([*top, (0, [])]):
             if is_header(cells, following):
-                body = [
-                    (line, row + [""] * (len(cells) - len(row)))
-                    for line, row in rows[index + 1 :]
-                    if row != cells
-                ]
-                return Sheet(path, text, separator, cells, body)
+                return _sheet(path, text, separator, cells, line)
     raise InputError(f"{path} has no header row with {wanted}.")
 
 
-def _rows(path: Path, text: str, separator: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            # Where a locale's separator is another, Excel keeps each whole line in one cell.
-            if len(cells) == 1 and cells[0].count(separator) > 1 and "\n" not in cells[0]:
-                cells = next(csv.reader(cells, delimiter=separator))
-            if any(cell.strip() for cell in cells):
-                rows.append((line, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {line}: {error}. Is a quotation mark left open?") from error
-    return rows
+def _sheet(path: Path, text: str, separator: str, header: list[str], header_line: int) -> Sheet:
+    sheet = Sheet(path, text, separator, header, [], header_line, dict(_rows(text, separator)))
+    for line, typed in sheet.typed.items():
+        if line > header_line and (cells := _unquoted(typed)) != header:
+            if any(cell.lstrip().startswith('"') and cell.count('"') % 2 for cell in typed):
+                advice = "Close it at the end of the cell, or delete it."
+                raise InputError(sheet.problem(line, f"a quotation mark is left open. {advice}"))
+            sheet.rows.append((line, cells + [""] * (len(header) - len(cells))))
+    return sheet
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The csv module would hide which cells were quoted, and would read on past a stray quotation mark."""
+    end = f"{separator}\r\n"
+    cell = re.compile(f"(?P<typed>{_QUOTED.pattern}|[^{end}]*+)(?P<end>\r\n|[{end}]|\\Z)")
+    line, row = 1, []
+    for match in cell.finditer(text):
+        row.append(match["typed"])
+        if match["end"] == separator:
+            continue
+        lines, cells = len(_LINE_END.findall(separator.join(row))) + 1, _unquoted(row)
+        # Where a locale's separator is another, Excel keeps each whole line in one cell.
+        if lines == len(row) == 1 and cells != row and cells[0].count(separator) > 1:
+            yield from ((line, inner) for _, inner in _rows(cells[0], separator))
+        elif any(map(str.strip, cells)):
+            yield line, row
+        line, row = line + lines, []
+
+
+def _unquoted(row: list[str]) -> list[str]:
+    return [match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell for cell in row]
 
 
 def number(cell: str) -> float | None:
