@@ -77,26 +77,92 @@ def test_a_plain_class_keeps_everybody(packing, roster_of):
         ["ann_2024_10_lab", "bo_2024_11_lab"],
         ["cs_235_1001_ann", "cs_235_1002_bo"],
         ["submission_1", "submission_2"],
+        ["ann_10_30_maze", "bob_10_31_maze", "cy_11_1_maze"],
+        ["ann_10_30_maze", "cy_11_1_maze"],
+        ["ann_10_30_2026_maze"],
+        ["ann_20261030_1412_maze", "bo_20261031_1130_maze"],
+        ["ann_1001_235_maze", "bo_1002_235_maze"],
+        ["ann_235_1001_maze", "bo_235_1002_maze", "cy_236_1003_maze", "di_237_1004_maze"],
+        ["cs_235_1001_ann", "cs_235_1002_bo", "cs_236_1003_cy", "cs_237_1004_di"],
+        ["cs_235_1001_ann", "cs_235_1002_bo", "ee_236_1003_cy"],
+        ["lab_7_1001_maze", "lab_7_1002_maze"],
+        ["2026-10 - Ann - Lab 7 2026", "2026-11 - Bo - Lab 7 2026"],
     ],
 )
-def test_names_that_only_resemble_an_lms(names, roster_of):
-    assert ids(roster_of({f"{name}.zip": zipped(PROGRAM) for name in names})) == names
+@pytest.mark.parametrize("suffix", [".zip", ".cpp"])
+def test_names_that_only_resemble_an_lms(names, suffix, roster_of):
+    content = zipped(PROGRAM) if suffix == ".zip" else "int main() {}"
+    roster = roster_of({name + suffix: content for name in names})
+    assert (roster.platform, ids(roster)) == ("folder", names)
 
 
-def test_strays_in_a_download_are_listed(roster_of):
-    roster = roster_of({**downloads.canvas(CLASS), "key.zip": zipped(PROGRAM), "notes.txt": ""})
-    assert (roster.platform, len(roster.uploads)) == ("canvas", 3)
-    assert [entry.split(":")[0] for entry in roster.skipped] == ["key.zip", "notes.txt"]
+@pytest.mark.parametrize("platform", ["canvas", "moodle", "blackboard", "brightspace"])
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_stray_student_beside_a_download_is_graded(platform, size, roster_of):
+    strays = {**under("xi/", PROGRAM), "yo_10_30_lab.zip": zipped(PROGRAM), "zed.cpp": "int main() {}"}
+    roster = roster_of({**getattr(downloads, platform)(CLASS[:size]), **strays, "notes/a.txt": ""})
+    plain = [upload.student.id for upload in roster.uploads if upload.student.platform == "folder"]
+    assert (roster.platform, len(roster.uploads), plain) == (
+        platform,
+        size + 3,
+        ["xi", "yo_10_30_lab", "zed"],
+    )
+    assert any(entry.startswith("notes:") for entry in roster.skipped)
+
+
+@pytest.mark.parametrize("platform", ["canvas", "moodle", "gradescope"])
+@pytest.mark.parametrize("form", ["zip", "folder", "both"])
+def test_a_whole_download_beside_a_stray_student(platform, form, roster_of):
+    download, files = getattr(downloads, platform)(CLASS), dict(under("zed/", PROGRAM))
+    files |= {} if form == "zip" else under("all/", download)
+    files |= {} if form == "folder" else {"all.zip": zipped(download)}
+    roster = roster_of(files, "folder")
+    assert sorted(upload.student.lms_id for upload in roster.uploads) == ["", "101", "102", "103"]
 
 
 def test_a_download_that_someone_has_worked_in(roster_of):
-    files = {
-        "a_1_11_l.zip": zipped(PROGRAM),
-        "b_2_12_l.zip": zipped(PROGRAM),
-        "b_2_12_l (1).zip": zipped(PROGRAM),
-    }
-    files |= {**under("a_1_11_l/", PROGRAM), **under("b_2_12_l/", PROGRAM), "results/": ""}
+    files = dict.fromkeys(["a_1_511_l.zip", "b_2_512_l.zip", "b_2_512_l (1).zip"], zipped(PROGRAM))
+    files |= {**under("a_1_511_l/", PROGRAM), **under("b_2_512_l/", PROGRAM), "results/": ""}
     assert ids(roster_of(files, "folder")) == ["a_1", "b_2"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "wanted"),
+    [
+        (["team_1_1042_5001_main.cpp", "team_1_1042_5002_Maze.h"], ["team_1_1042"]),
+        (["team_1_1042_5001_lab.zip"], ["team_1_1042"]),
+        (
+            ["team_1_LATE_1042_5001_lab.zip", "lab_7_team_2_1043_5002_l.zip"],
+            ["lab_7_team_2_1043", "team_1_1042"],
+        ),
+        (["team_101_1042_5001_l.zip", "team_102_1043_5002_l.zip"], ["team_101_1042", "team_102_1043"]),
+        (["red_101_1042_5001_l.zip", "blue_1043_5002_l.zip"], ["blue_1043", "red_101_1042"]),
+        (["lee_1042_5001_lab_7_2_main.cpp", "lee_1042_5002_lab_7_2_Maze.h"], ["lee_1042"]),
+        (["lee_7_5001_235_main.cpp", "lee_7_5002_235_Maze.h"], ["lee_7"]),
+        (["lee_1042_5001_235_lab.zip"], ["lee_1042"]),
+        (["lee_1042_5001_20261030_lab.zip"], ["lee_1042"]),
+        (["lee_1042_5001_770001_lab.zip", "ray_1043_5002_770002_lab.zip"], ["lee_1042", "ray_1043"]),
+        (["lee_7_5001_770001_lab.zip", "ray_8_5002_lab.zip"], ["lee_7", "ray_8"]),
+        (["lee_1042_5001_Maze.h", "ray_1042_5002_Maze.h"], ["lee_1042", "ray_1042"]),
+        (["lee_1_501_a.zip", "lee_1_502_b.zip", "ray_2_503_a.zip", "ray_2_504_b.zip"], ["lee_1", "ray_2"]),
+    ],
+)
+def test_canvas_names_that_hold_other_numbers(entries, wanted, roster_of):
+    roster = roster_of(dict.fromkeys(entries, ""))
+    assert (roster.platform, ids(roster)) == ("canvas", wanted)
+    assert [upload.student.lms_id for upload in roster.uploads] == [name.split("_")[-1] for name in wanted]
+    assert not any(upload.concerns for upload in roster.uploads)
+
+
+def test_a_canvas_id_that_nothing_settles_goes_to_manual_review(roster_of):
+    (upload,) = roster_of({"red_101_1042_5001_lab.zip": zipped(PROGRAM)}).uploads
+    assert "user 101, but may be from user 1042" in read(upload).concerns[0]
+
+
+def test_moodle_folders_of_teams_stay_apart(roster_of):
+    folders = ["Default group", "Red_12", "Ann Lee_12", "Blue-Bo Ray_13"]
+    roster = roster_of({f"{folder}_assignsubmission_file/main.cpp": "" for folder in folders})
+    assert ids(roster) == ["annlee_12", "blueboray_13", "defaultgroup", "red_12"]
 
 
 def test_a_folder_with_only_the_zipped_download(roster_of):
@@ -164,8 +230,8 @@ def test_an_escaping_path_costs_only_its_owner(roster_of):
 
 
 def test_canvas_names(roster_of):
-    names = ["a_LATE_1_11_x_2_3_y.zip", "LATE_anon_2_12_l.zip", "anon_Xk3f9_13_l.zip", "_4_14_l.zip"]
-    roster = roster_of(dict.fromkeys([*names, "de_la_b_5_link.html", "team7_6_16_l.zip"], ""))
+    names = ["a_LATE_1_511_x_2_3_y.zip", "LATE_anon_2_512_l.zip", "anon_Xk3f9_513_l.zip", "_4_514_l.zip"]
+    roster = roster_of(dict.fromkeys([*names, "de_la_b_5_link.html", "team7_6_516_l.zip"], ""))
     found = {upload.student.id: upload.student.late for upload in roster.uploads}
     assert found == {
         "a_1": True,

@@ -24,12 +24,14 @@ class Claim(NamedTuple):
     attempt: str = ""  # tells attempts apart where `when` may not
     late: bool = False
     person: str = ""  # tells students apart where `lms_id` may not
+    doubt: str = ""  # about whose it is
 
 
 def uploads_of(platform: str, claims: list[Claim]) -> list[Upload]:
     by_student = defaultdict(list)
     for claim in claims:
-        by_student[claim.person or claim.lms_id].append(claim)
+        # Two names are two uploads whatever their number says, so that nobody vanishes into another.
+        by_student[claim.person or claim.lms_id, claim.name].append(claim)
     return [_latest(platform, own) for _, own in sorted(by_student.items())]
 
 
@@ -40,7 +42,7 @@ def _latest(platform: str, claims: list[Claim]) -> Upload:
     attempts = [found for _, found in sorted(by_time.items())]
     with_work = [found for found in attempts if any(map(parts.holds_work, found))]
     graded = (with_work or attempts)[-1]
-    notes, concerns = [], []
+    notes, concerns = [], [claim.doubt for claim in claims if claim.doubt][:1]
     if graded is not attempts[-1]:
         concerns.append("The latest attempt holds no source code, so an earlier one was graded.")
     elif len(attempts) > 1 and not all(when for when, _ in by_time):

@@ -1,4 +1,4 @@
-"""Reading who handed in what from the names that Canvas, Moodle, Blackboard and Brightspace give to files.
+"""Reading who handed in what from the names that Moodle, Blackboard and Brightspace give to files.
 
 Each reader returns a claim for every item that it recognises, and nothing for the rest.
 """
@@ -14,11 +14,10 @@ from grader.intake.attempts import Claim
 from grader.intake.items import Item
 from grader.text import decode
 
-_CANVAS = re.compile(
-    r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)|(?P<name>\S*?)_?(?<![^_])(?P<late>LATE_|late_)?"
-    r"(?P<user>[1-9]\d*))_(?:(?P<attachment>[1-9]\d{0,18})_(?P<file>.+)|(?:\d+_)?(?:text|link)\.html)"
+# The number is a participant's or a group's, which only the worksheet tells. The default group has none.
+_MOODLE = re.compile(
+    r"(?P<name>.*?)(?:_(?P<user>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?"
 )
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?")
 _BLACKBOARD = re.compile(r"(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 _RECEIPT = re.compile(r"[^:\n]{1,30}: *(?P<name>.{0,200}) \((?P<user>[^()\n]+)\)")
 _BRIGHTSPACE = re.compile(
@@ -28,41 +27,11 @@ _CLOCK = re.compile(r"(\d{1,2}?)[:_.h]?(\d\d)\s*(?:([ap])\.?\s?m\.?)?$")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
-def canvas(items: list[Item]) -> list[Claim]:
-    found = [
-        (item, match) for item in items if not item.is_folder and (match := _CANVAS.fullmatch(item.name))
-    ]
-    found.sort(key=lambda pair: int(pair[1]["attachment"] or 0))
-    if not _ids_are_plausible([match for _, match in found]):
-        return []
-    return [
-        Claim(
-            item.name,
-            match["user"] or match["anonymous"],
-            "anon" if match["anonymous"] else match["name"],
-            item.under(match["file"]) if match["file"] else (),
-            late=bool(match["late"] or match["early"]),
-        )
-        for item, match in found
-    ]
-
-
-def _ids_are_plausible(matches: list[re.Match[str]]) -> bool:
-    """Names such as lab_2024_10_ann.zip have Canvas's shape, but would merge a class into one student."""
-    users = {match["user"] or match["anonymous"] for match in matches}
-    if len({match["name"] for match in matches}) >= 2 * len(users):
-        return False
-    packed = [match for match in matches if names.suffix(match["file"] or "") in names.ARCHIVES]
-    attachments = {(match["user"] or match["anonymous"], match["attachment"]) for match in packed}
-    titles = {names.without_copy_mark(match["file"]) for match in packed}
-    return (not packed or 2 * len(attachments) > len(packed)) and len(titles) < 2 * len(users)
-
-
 def moodle(items: list[Item]) -> list[Claim]:
     return [
         Claim(
             item.name,
-            match["user"],
+            match["user"] or "",
             match["name"],
             item.under(match["file"] or "") if match["plugin"] == "file" else (),
         )
@@ -89,7 +58,8 @@ def blackboard(items: list[Item]) -> list[Claim]:
         guess = head.removeprefix(title) if title and head.startswith(title) else head.rpartition("_")[2]
         user, name = people.get(head, (guess, ""))
         when = tuple(map(int, match["time"].split("-")))
-        claims.append(Claim(item.name, user, name, item.under(match["file"]) if match["file"] else (), when))
+        files = item.under(match["file"]) if match["file"] else ()
+        claims.append(Claim(item.name, user, name, files, when, person=head))
     return claims
 
 
@@ -102,6 +72,10 @@ def _receipt(item: Item, head: str) -> tuple[str, str] | None:
 
 
 def brightspace(items: list[Item]) -> list[Claim]:
+    found = [(item, match) for item in items if (match := _BRIGHTSPACE.fullmatch(item.name))]
+    people = {(match["user"], match["name"]) for _, match in found}
+    if 2 * len({user for user, _ in people}) <= len(people):
+        return []  # the number is a year or a course
     return [
         Claim(
             item.name,
@@ -111,8 +85,7 @@ def brightspace(items: list[Item]) -> list[Claim]:
             _moment(match["time"]),
             attempt=match["time"] if item.is_folder or match["file"] else names.stem(match["time"]),
         )
-        for item in items
-        if (match := _BRIGHTSPACE.fullmatch(item.name))
+        for item, match in found
     ]
 
 

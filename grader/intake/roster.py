@@ -1,14 +1,17 @@
 """Finding the students in a class folder or an LMS download, or taking one path as one submission."""
 
+import contextlib
 import os
 import re
+from math import inf
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import InputError, UnreadableError
 from grader.intake import archives, limits, names, parts, platforms
-from grader.intake.attempts import uploads_of
+from grader.intake.attempts import Claim, uploads_of
+from grader.intake.canvas import canvas
 from grader.intake.gradescope import METADATA, gradescope
 from grader.intake.items import Item, items_of
 from grader.intake.upload import Part, Roster, Upload
@@ -20,7 +23,7 @@ _READERS = {
     "moodle": platforms.moodle,
     "blackboard": platforms.blackboard,
     "brightspace": platforms.brightspace,
-    "canvas": platforms.canvas,
+    "canvas": canvas,
 }
 _PROJECT_FOLDER = re.compile(r"src|source|includes?|inc|headers?|lib|docs?|.*\.xcodeproj", re.IGNORECASE)
 _PROJECT_FILE = re.compile(r"(main|source|solver)\.(cpp|cc|cxx|py)|cmakelists\.txt|.*\.sln", re.IGNORECASE)
@@ -56,7 +59,7 @@ def open_class(path: Path, scratch: Path, ignore: tuple[Path, ...] = ()) -> Rost
             level = top if given.kind == "folder" else download.unwrapped(top)
             if names.suffix(given.name) in names.SOURCES or _is_one_submission(level):
                 raise InputError(f"{path} is one submission, not a class. Run: grader check {path}")
-            roster = _plain(top)
+            roster = download.roster(top)
     except limits.LimitError as error:
         raise InputError(f"{path} is too large for one download. Unpack it, and grade the folder.") from error
     except UnreadableError as error:
@@ -87,15 +90,15 @@ class _Download:
     def items(self, found: list[Part] | tuple[Part, ...], *, follow: bool = False) -> list[Item]:
         return items_of(found, self._ignore, follow=follow)
 
-    def unpack(self, archive: Part) -> list[Item]:
-        budget = limits.Budget(limits.MAX_CLASS_ENTRIES, limits.MAX_CLASS_UNPACKED)
+    def unpack(self, archive: Part, work: float = inf) -> list[Item]:
+        budget = limits.Budget(limits.MAX_CLASS_ENTRIES, limits.MAX_CLASS_UNPACKED, work)
         return self.items(archives.members(archive, self._spool, budget))
 
     def unwrapped(self, items: list[Item]) -> list[Item]:
         """What is left within folders that hold only another folder."""
         for _ in range(limits.MAX_DEPTH):
             work = [item for item in items if item.may_hold_work]
-            if len(work) != 1 or not work[0].is_folder or _download_from_lms(items):
+            if len(work) != 1 or not work[0].is_folder or _claims(items):
                 break
             items = self.items(work[0].parts)
         return items
@@ -106,36 +109,70 @@ class _Download:
             items = self.unwrapped(top)
         except UnreadableError:
             return None
-        if roster := _download_from_lms(items):
-            return roster
+        if _claims(items):
+            return self.roster(items)
         work = [item for item in items if item.may_hold_work]
-        if len(work) == 1 and not work[0].is_folder and names.suffix(work[0].name) in names.ARCHIVES:
-            return self._download_within(work[0])
+        if len(work) == 1 and (inner := self._within(work[0])) and _claims(inner):
+            return self.roster(inner)
         if items is not top and len(work) > 1 and not _is_one_submission(items):
-            return _plain(items)
+            return self.roster(items)
         return None
 
-    def _download_within(self, archive: Item) -> Roster | None:
-        """A folder may hold just the download, still zipped; a class of one looks the same from outside."""
-        if names.suffix(archive.name) != ".zip" or archive.parts[0].packing:
-            return None
-        try:
-            return _download_from_lms(self.unwrapped(self.unpack(archive.parts[0])))
-        except UnreadableError:
-            return None
+    def roster(self, items: list[Item]) -> Roster:
+        """Everyone in `items`: in an LMS's layout, in downloads that lie among them, and on their own."""
+        platform, claims = _claims(items) or ("folder", [])
+        uploads, skipped, plain = uploads_of(platform, claims), [], []
+        claimed = {claim.source for claim in claims}
+        unpacked = set(map(names.stem, claimed))  # folders that someone made from the students' zips
+        on_disk = set(claimed)
+        for item in sorted(items, key=lambda item: not item.is_folder):
+            if item.name in claimed or (claims and item.name == METADATA):
+                continue
+            if item.is_folder and item.name in unpacked:
+                skipped.append(f"{item.name}: the archive of that name was graded")
+            elif inner := self._class_within(item):
+                if not item.is_folder and inner.keys() <= on_disk:
+                    skipped.append(f"{item.name}: its unpacked files were graded")
+                    continue
+                on_disk.update(inner if item.is_folder else ())
+                found = self.roster(list(inner.values()))
+                platform = found.platform
+                uploads += found.uploads
+                skipped += (f"{item.name}/{entry}" for entry in found.skipped)
+            elif claims and not any(map(parts.holds_work, item.parts)):
+                skipped.append(f"{item.name}: not named as {platform.title()} names a student's upload")
+            else:
+                plain.append(item)
+        rest = _plain(plain)
+        return Roster(platform, (*uploads, *rest.uploads), (*skipped, *rest.skipped))
+
+    def _class_within(self, item: Item) -> dict[str, Item]:
+        """The entries by name, if the item is an LMS download of several students and not one's own work."""
+        inner = self._within(item)
+        _, claims = _claims(inner) or ("", [])
+        several = len({claim.name for claim in claims}) > 1 and 2 * len(claims) > len(inner)
+        return {entry.name: entry for entry in inner} if several else {}
+
+    def _within(self, item: Item) -> list[Item]:
+        """What a folder or a zip holds, if that is quick to tell. Reading the upload reports any trouble."""
+        with contextlib.suppress(UnreadableError):
+            if item.is_folder:
+                return self.unwrapped(self.items(item.parts))
+            if names.suffix(item.name) == ".zip" and not item.parts[0].packing:
+                return self.unwrapped(self.unpack(item.parts[0], work=0))
+        return []
 
 
-def _download_from_lms(items: list[Item]) -> Roster | None:
-    """The platform that explains more of the items that could hold work than it leaves unexplained."""
+def _claims(items: list[Item]) -> tuple[str, list[Claim]] | None:
+    """The platform that explains the most items."""
     readings = {platform: reader(items) for platform, reader in _READERS.items()}
     platform, claims = max(readings.items(), key=lambda reading: len(reading[1]))
     claimed = {claim.source for claim in claims}
-    rest = [item for item in items if item.name not in claimed and item.name != METADATA]
-    unpacked = set(map(names.stem, claimed))  # folders that someone made from the students' zips
-    if len(claimed) <= sum(item.may_hold_work and item.name not in unpacked for item in rest):
-        return None
-    skipped = (f"{item.name}: not named as {platform.title()} names a student's upload" for item in rest)
-    return Roster(platform, tuple(uploads_of(platform, claims)), tuple(skipped))
+    known = claimed | set(map(names.stem, claimed))
+    others = sum(item.may_hold_work and item.name not in known for item in items)
+    # A few names in a plain class may have Canvas's shape by chance, but hardly several files of one user.
+    by_chance = platform == "canvas" and len({claim.lms_id for claim in claims}) == len(claims) <= others
+    return (platform, claims) if claims and not by_chance else None
 
 
 def _is_one_submission(items: list[Item]) -> bool:
