@@ -16,7 +16,8 @@ from tests.downloads import Attempt
 from tests.support import SAMPLES, WITHOUT_LANDLOCK, denying, edit, grader, needs_root, results, with_code
 from tests.test_check import SCORES
 
-CANVAS_HEAD = """Student,ID,SIS User ID,SIS Login ID,Section,Lab 07 quiz (11),Lab 07 (12),Current Score
+CANVAS_HEAD = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Lab 07 quiz (11),Lab 07: 3D Maze (12),Current Score
 ,,,,,,Manual Posting,
     Points Possible,,,,,5.00,56.00,(read only)
 """
@@ -70,7 +71,7 @@ def test_a_messy_canvas_download_of_300_becomes_a_gradebook_in_two_commands(tmp_
     said = grader("export", "canvas", "gradebook.csv", cwd=tmp_path).stdout
 
     header, possible, *students = rows(tmp_path / "results/canvas.csv")
-    assert header == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 07 (12)"]
+    assert header == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 07: 3D Maze (12)"]
     assert possible[-1] == "56.00" and {row[1]: row[-1] for row in students} == wanted
     assert all(who in said for who in ("_1297 (unreadable)", "_1298", "Sample, 1299", "_9999"))
     assert sum(entry["late"] for entry in results(tmp_path / "results").values()) == 43
@@ -133,7 +134,7 @@ def test_a_grader_error_is_never_a_zero_and_folders_match_by_login(tmp_path):
     shutil.copytree(SAMPLES / "leak", tmp_path / "class/login1")
     shutil.copytree(SAMPLES / "correct_python", tmp_path / "class/LOGIN2")
     grader("grade", "class", cwd=tmp_path, env={"PATH": str(tmp_path)})
-    (tmp_path / "book.csv").write_text(canvas_gradebook([1, 2]).replace("Lab 07 (", "Labyrinth ("))
+    (tmp_path / "book.csv").write_text(canvas_gradebook([1, 2]).replace("Lab 07: 3D Maze (", "Labyrinth ("))
     assert '"Labyrinth (12)"' in grader("export", "canvas", "book.csv", cwd=tmp_path).stderr
     done = grader("export", "canvas", "book.csv", "--provisional", "--assignment", "labyrinth", cwd=tmp_path)
     assert "login1 (grader error)" in done.stdout
@@ -147,9 +148,50 @@ def test_a_doubt_about_the_student_or_the_assignment_is_not_guessed_away(tmp_pat
     (tmp_path / "book.csv").write_text(canvas_gradebook([1]))
     said = grader("export", "canvas", "book.csv", cwd=tmp_path).stdout
     assert "Wrote 0 grades" in said and "login1 and login1.zip" in said
-    (tmp_path / "book.csv").write_text(canvas_gradebook([1]).replace("Lab 07 (", "Other ("))
+    (tmp_path / "book.csv").write_text(canvas_gradebook([1]).replace("Lab 07: 3D Maze (", "Other ("))
     done = grader("export", "canvas", "book.csv", "--assignment", "Lab 07", cwd=tmp_path)
     assert done.returncode == 2 and "Lab 07 quiz" in done.stderr
+
+
+def test_a_moodle_download_of_teams_reaches_every_member(tmp_path):
+    teams = [Attempt("Owls", "2", sample("leak")), Attempt("Foxes", "1", sample("correct_split"))]
+    default = downloads.under("Default group_assignsubmission_file/", sample("vector"))
+    downloads.write_zip(tmp_path / "download.zip", {**downloads.moodle(teams), **default})
+    grader("grade", "download.zip", cwd=tmp_path)
+    groups = enumerate(["Owls", "Foxes", "Owls", "Default group"], 1)
+    lines = "".join(
+        f"Participant {n},Student {n},,Submitted,{group},,56.00,Yes,-,-,\n" for n, group in groups
+    )
+    (tmp_path / "sheet.csv").write_text(MOODLE_HEAD.replace("Status", "Status,Group") + lines)
+    grader("export", "moodle", "sheet.csv", cwd=tmp_path)
+    assert [row[5] for row in rows(tmp_path / "results/moodle.csv")[1:]] == ["46", "56", "46", "44"]
+
+
+def test_only_an_earlier_export_is_replaced_without_force(moodle):
+    def export(*options):
+        return grader("export", "moodle", "sheet.csv", *options, cwd=moodle)
+
+    assert export("-o", "mine.csv").returncode == export("-o", "mine.csv", "--provisional").returncode == 0
+    shutil.copy(moodle / "sheet.csv", moodle / "results/moodle.csv")
+    edit(moodle / "mine.csv", ",46,", ",47,")
+    for name in ("download.zip", "mine.csv", "results/moodle.csv"):
+        before = (moodle / name).read_bytes()
+        assert "--force" in export("-o", name).stderr and (moodle / name).read_bytes() == before
+    assert export("--force").returncode == export("--provisional").returncode == 0
+    assert export("-o", "results/results.json", "--force").returncode == 2
+
+
+def test_only_an_autograder_is_replaced_without_force(tmp_path):
+    def export(*options):
+        return grader("export", "gradescope", *options, cwd=tmp_path).returncode
+
+    assert export() == export() == 0
+    with zipfile.ZipFile(tmp_path / "autograder.zip", "a") as archive:
+        archive.writestr("my notes.txt", "")
+    downloads.write_zip(tmp_path / "own.zip", {"setup.sh": "", "run_autograder": ""})
+    (tmp_path / "own.txt").write_text("mine")
+    assert export() == export("-o", "own.zip") == export("-o", "own.txt") == 2
+    assert export("--force") == 0
 
 
 @pytest.fixture(scope="module")
@@ -175,6 +217,12 @@ def submit(root, folder, prefix=WITHOUT_LANDLOCK):
     return json.loads((root / "results/results.json").read_text())
 
 
+def is_no_grade(report):
+    (test,) = report["tests"]
+    says_so = all(text.startswith("NOT GRADED") for text in (report["output"], test["name"]))
+    return says_so and (test["score"], test["max_score"]) == (0, 0)
+
+
 @needs_root
 def test_gradescope(autograder, tmp_path):
     for name in ("correct_split", "correct_python", "leak", "does_not_compile", "wrong_order"):
@@ -195,6 +243,7 @@ def test_gradescope(autograder, tmp_path):
     assert report["score"] == 0 and "Layer" not in report["output"]
 
     report = submit(autograder, SAMPLES / "leak", prefix=denying("prctl:22"))
-    assert "score" not in report and "seccomp" in report["output"]
+    assert is_no_grade(report) and "seccomp" in report["output"]
     shutil.rmtree(autograder / "source/venv")
-    assert "did not finish" in submit(autograder, SAMPLES / "leak")["output"]
+    report = submit(autograder, SAMPLES / "leak")
+    assert is_no_grade(report) and "did not finish" in report["output"]

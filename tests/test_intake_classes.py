@@ -122,7 +122,8 @@ def test_a_whole_download_beside_a_stray_student(platform, form, roster_of):
 
 def test_a_download_that_someone_has_worked_in(roster_of):
     files = dict.fromkeys(["a_1_511_l.zip", "b_2_512_l.zip", "b_2_512_l (1).zip"], zipped(PROGRAM))
-    files |= {**under("a_1_511_l/", PROGRAM), **under("b_2_512_l/", PROGRAM), "results/": ""}
+    files |= {**under("a_1_511_l/", PROGRAM), **under("b_2_512_l/", PROGRAM)}
+    files |= under("results/", {"results.json": "", "grades.csv": "", "report.html": "", "record/a.cpp": ""})
     assert ids(roster_of(files, "folder")) == ["a_1", "b_2"]
 
 

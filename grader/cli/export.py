@@ -2,62 +2,77 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from pathlib import Path
 
 from grader import results as results_file
+from grader.classroom import ADJUSTMENTS, RESULTS, is_part_of_record
 from grader.classroom.adjustments import digest_of_marks
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import refuse_to_replace, write_whole
 from grader.gradebook import canvas as canvas_format
 from grader.gradebook import moodle as moodle_format
-from grader.gradebook.matching import Choices, Export
+from grader.gradebook import output
+from grader.gradebook.autograder import autograder_zip, is_autograder_zip
+from grader.gradebook.matching import Choices
+from grader.lab import find_lab, load_lab
 from grader.results import Results
-from grader.text import count, printable
+from grader.text import count, excerpt, printable
 
 
 def canvas(arguments: Namespace) -> int:
-    def fill(results: Results, choices: Choices) -> Export:
+    def fill(results: Results, choices: Choices) -> output.Export:
         return canvas_format.export(results, arguments.sheet, arguments.assignment, choices)
 
-    return _export(arguments, "canvas.csv", fill)
+    return _export(arguments, "canvas.csv", fill, canvas_format.looks_exported)
 
 
 def moodle(arguments: Namespace) -> int:
-    return _export(
-        arguments,
-        "moodle.csv",
-        lambda results, choices: moodle_format.export(results, arguments.sheet, choices),
-    )
+    def fill(results: Results, choices: Choices) -> output.Export:
+        return moodle_format.export(results, arguments.sheet, choices)
+
+    return _export(arguments, "moodle.csv", fill, moodle_format.looks_exported)
 
 
-def _export(arguments: Namespace, name: str, fill: Callable[[Results, Choices], Export]) -> int:
-    path = arguments.results if arguments.results.is_file() else arguments.results / "results.json"
+def _export(
+    arguments: Namespace,
+    name: str,
+    fill: Callable[[Results, Choices], output.Export],
+    looks_exported: Callable[[Path], bool],
+) -> int:
+    path = arguments.results if arguments.results.is_file() else arguments.results / RESULTS
     if not path.is_file():
         raise InputError(f"{path} is missing. Run `grader grade` first, or name its folder with --results.")
-    marks, target = path.with_name("adjustments.csv"), arguments.out or path.with_name(name)
+    marks, target = path.with_name(ADJUSTMENTS), arguments.out or path.with_name(name)
     results = results_file.load(path)
     if not results.submissions:
         raise InputError(f"{path} holds no submissions.")
-    if target.exists() and any(
-        own.exists() and target.samefile(own) for own in (arguments.sheet, path, marks)
-    ):
-        raise InputError(f"The export would replace {target}. Name another file with --out.")
+    if is_part_of_record(target, path.parent) or target.resolve() == path.resolve():
+        raise InputError(
+            f"The export would replace {target}, a part of the results. Name another file with --out."
+        )
+    if target.exists() and target.samefile(arguments.sheet) and not arguments.force:
+        raise InputError(f"The export would replace {target}. Name another file with --out, or add --force.")
     if marks.exists() and digest_of_marks(marks) != results.adjustments:
         raise InputError(
             f"{marks} has marks that are not in the results yet. Run `grader grade` again first."
         )
     export = fill(results, Choices(arguments.provisional, arguments.raw))
-    write_whole(target, export.text.encode())
-    print(printable(f"Wrote {count(export.written, 'grade')} to {target}, under {export.column}."))
+    output.write(export, target, path.with_name(name), looks_exported, force=arguments.force)
+    written = f"Wrote {count(len(export.pairs), 'grade')} to {target}, under {export.column}. {export.remark}"
+    print(printable(written.strip()))
+    _list("Grades in the gradebook that the import will change", export.changes())
     for reason, students in export.left_out.items():
-        if students:
-            print(printable(f"\nLeft out. {reason}: {len(students)}\n  " + "\n  ".join(students)))
+        _list(f"Left out. {reason}", students)
     return 0
 
 
-def gradescope(arguments: Namespace) -> int:
-    from grader.gradebook.autograder import autograder_zip
-    from grader.lab import find_lab, load_lab
+def _list(title: str, lines: list[str]) -> None:
+    if lines:
+        print(f"\n{title}: {len(lines)}", *(excerpt(line, 300) for line in lines), sep="\n  ")
 
+
+def gradescope(arguments: Namespace) -> int:
+    refuse_to_replace(arguments.out, is_autograder_zip, force=arguments.force)
     write_whole(arguments.out, autograder_zip(load_lab(find_lab(arguments.lab))))
     print(f"Wrote {arguments.out}. Upload it to Gradescope under Configure Autograder.")
     return 0

@@ -25,6 +25,7 @@ _READERS = {
     "brightspace": platforms.brightspace,
     "canvas": canvas,
 }
+_RESULTS = {"results.json", "grades.csv", "report.html"}
 _PROJECT_FOLDER = re.compile(r"src|source|includes?|inc|headers?|lib|docs?|.*\.xcodeproj", re.IGNORECASE)
 _PROJECT_FILE = re.compile(r"(main|source|solver)\.(cpp|cc|cxx|py)|cmakelists\.txt|.*\.sln", re.IGNORECASE)
 
@@ -118,7 +119,7 @@ class _Download:
             return self.roster(items)
         return None
 
-    def roster(self, items: list[Item]) -> Roster:
+    def roster(self, items: list[Item], *, nested: bool = False) -> Roster:
         """Everyone in `items`: in an LMS's layout, in downloads that lie among them, and on their own."""
         platform, claims = _claims(items) or ("folder", [])
         uploads, skipped, plain = uploads_of(platform, claims), [], []
@@ -130,12 +131,14 @@ class _Download:
                 continue
             if item.is_folder and item.name in unpacked:
                 skipped.append(f"{item.name}: the archive of that name was graded")
-            elif inner := self._class_within(item):
+            elif {names.base(part.name) for part in parts.glance_inside(item.parts[0])} >= _RESULTS:
+                skipped.append(f"{item.name}: the results of another run")
+            elif not nested and (inner := self._class_within(item)):
                 if not item.is_folder and inner.keys() <= on_disk:
                     skipped.append(f"{item.name}: its unpacked files were graded")
                     continue
                 on_disk.update(inner if item.is_folder else ())
-                found = self.roster(list(inner.values()))
+                found = self.roster(list(inner.values()), nested=True)
                 platform = found.platform
                 uploads += found.uploads
                 skipped += (f"{item.name}/{entry}" for entry in found.skipped)

@@ -26,6 +26,17 @@ def autograder_zip(lab: Lab) -> bytes:
     return buffer.getvalue()
 
 
+def is_autograder_zip(path: Path) -> bool:
+    """A file that someone added or edited has a date, and ours have none."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            entries = {entry.filename: entry.date_time for entry in archive.infolist()}
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return False
+    undated = set(entries.values()) == {zipfile.ZipInfo().date_time}
+    return undated and {*_SCRIPTS, "grader/gradebook/autograder/__main__.py"} <= entries.keys()
+
+
 def _contents(lab: Lab) -> Iterator[tuple[str, bytes]]:
     for script in _SCRIPTS:
         yield script, (_HERE / script).read_bytes()

@@ -21,6 +21,8 @@ from grader.run.proof import proven_traits
 from grader.sandbox.guarantees import weakness_alone
 from grader.score import score
 
+_NOT_GRADED = "NOT GRADED: the grader failed, so the 0 shown is not your grade."
+
 
 def grade(root: Path) -> None:
     for entry in root.iterdir():  # where there is no Landlock, these modes are what hides the answers
@@ -51,7 +53,15 @@ def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
     # The ansi format keeps columns aligned.
     report: dict[str, object] = {"output": screen.getvalue(), "output_format": "ansi"}
     if submission.score is None:
-        return report
+        # Gradescope wants a score somewhere. This one is out of nothing, and says so.
+        notice = {
+            "name": _NOT_GRADED,
+            "score": 0,
+            "max_score": 0,
+            "status": "failed",
+            "visibility": "visible",
+        }
+        return {**report, "output": f"{_NOT_GRADED}\n\n{screen.getvalue()}", "tests": [notice]}
     rows = [
         (r.points, r.max_points, r.diagnosis.message if r.diagnosis else r.note) for r in submission.tests
     ]
