@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from grader.errors import InputError
@@ -36,6 +36,16 @@ def write_whole(path: Path, data: bytes, *, durable: bool = True, mode: int = 0o
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def strictest_mode(paths: Iterable[Path]) -> int:
+    """The mode for a copy: the group and others may use it only if they may read each of `paths`."""
+    mode = 0o666
+    for path in paths:
+        with contextlib.suppress(OSError):
+            theirs = path.stat().st_mode
+            mode &= 0o600 | (0o060 if theirs & 0o040 else 0) | (0o006 if theirs & 0o004 else 0)
+    return mode
 
 
 def refuse_to_replace(path: Path, is_ours: Callable[[Path], bool], *, force: bool) -> None:

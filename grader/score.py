@@ -1,6 +1,6 @@
 """The only arithmetic on points: an assessment and a person's adjustments, priced by the lab."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
@@ -23,9 +23,21 @@ def maxima(config: Config) -> dict[str, Points]:
     return {name: _tidy(points) for name, points in worth.items()}
 
 
+def maxima_of(submission: Submission) -> dict[str, Points]:
+    """The `maxima` with which it was scored."""
+    rows: tuple[Row | ReviewRow, ...] = (*submission.tests, *submission.review)
+    earned = {row.id: row.max_points for row in rows}
+    return earned | {DEDUCTION: submission.max_deduction, TOTAL: submission.max_score}
+
+
 def score(
-    student: Student, found: Assessment, lab: Lab, adjustments: Mapping[str, Adjustment] | None = None
+    student: Student,
+    found: Assessment,
+    lab: Lab,
+    adjustments: Mapping[str, Adjustment] | None = None,
+    questions: Sequence[Question] = (),
 ) -> Submission:
+    """`questions` are the caller's own. A mark settles those too, except one about a held mark."""
     most, adjustments = maxima(lab.config), adjustments or {}
     given = {name: _tidy(item.points) for name, item in adjustments.items() if item.points is not None}
 
@@ -47,6 +59,8 @@ def score(
     taken = abs(given.get(DEDUCTION, most[DEDUCTION] if found.findings else 0))
     deductions = (Deduction(-taken, found.findings, DEDUCTION in given),) if found.findings or taken else ()
     total = max(0, sum(row.points for row in tests) - taken) + sum(row.points for row in review)
+    asked = (*(Question(*question) for question in _questions(found)), *questions)
+    unsettled = [question for question in asked if question.held or not {question.row, TOTAL} & given.keys()]
     return Submission(
         **asdict(student),
         **asdict(replace(found, tests=tests, review=review)),
@@ -54,9 +68,7 @@ def score(
         max_score=most[TOTAL],
         max_deduction=most[DEDUCTION],
         deductions=deductions,
-        needs_person=tuple(
-            Question(*asked) for asked in _questions(found) if not {asked[0], TOTAL} & given.keys()
-        ),
+        needs_person=(*unsettled, *_conflict(given, _tidy(total))),
         comments=tuple(
             item.comment if name == TOTAL else f"{name}: {item.comment}"
             for name, item in adjustments.items()
@@ -74,6 +86,17 @@ def _questions(found: Assessment) -> list[tuple[str, str]]:
     doubts = [(TOTAL, concern) for concern in found.concerns]
     doubts += [(DEDUCTION, suspicion) for suspicion in found.suspicions]
     return doubts + [(row.id, row.message) for row in found.review if row.state == "needs_person"]
+
+
+def _conflict(given: Mapping[str, Points], total: Points) -> list[Question]:
+    hidden = ", ".join(name for name in given if name != TOTAL)
+    if not hidden or given.get(TOTAL, total) == total:
+        return []
+    reason = (
+        f"Two marks conflict: the total of {given[TOTAL]} hides the points for {hidden}, "
+        f"with which the score would be {total}. In adjustments.csv, clear the points of one or the other."
+    )
+    return [Question(TOTAL, reason)]
 
 
 def lost_points(submission: Submission) -> bool:

@@ -50,7 +50,7 @@ def outputs(folder):
     files = (
         path for path in (folder / "results").rglob("*") if path.is_file() and ".state" not in path.parts
     )
-    return {path.name: path.read_bytes() for path in files}
+    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def assessments(folder):
@@ -160,19 +160,21 @@ def test_impossible_marks_are_all_named_by_line_and_change_nothing(here):
         assert f"line {said}" in done.stderr
 
 
-def test_marks_are_not_lost_or_misapplied_without_a_word(here, lab):
-    (here / "results/adjustments.csv").write_text(
-        "student,row,points,comment\nleak,total,30,Good, but see me\n"
-    )
-    grader("grade", "class", cwd=here)
-    assert results(here / "results")["leak"]["comments"] == ["Good, but see me"]
-    edit(here / "class/leak/main.cpp", "int main", "// again\nint main")
-    assert "leak: your marks still apply" in grader("grade", "class", cwd=here).stdout
-    before = outputs(here)
-    edit(lab / "lab.toml", "Lab 07", "Lab 08")
-    assert "marks for" in grader("grade", "class", "--lab", lab, cwd=here).stderr and outputs(here) == before
+def test_marks_in_a_newer_spreadsheet_file_are_not_passed_over(here):
     (here / "results/adjustments.xlsx").write_bytes(b"PK")
     assert "adjustments.xlsx is newer" in grader("grade", "class", cwd=here).stderr
+
+
+def test_a_new_header_from_the_lab_is_no_new_work(here, lab):
+    (here / "results/adjustments.csv").write_text("student,row,points\nleak,deduction,4\n")
+    for sample in (here / "class").iterdir():
+        if sample.name != "leak":
+            shutil.rmtree(sample)
+    others = [f"--remove={name}" for name in scores(here) if name != "leak"]
+    edit(lab / "provided/MazeInterface.h", "class MazeInterface", "// This term's.\nclass MazeInterface")
+    for path in ([], ["class"]):
+        assert grader("grade", *path, "--lab", lab, *others, cwd=here).returncode == 0
+        assert scores(here) == {"leak": 52}
 
 
 def test_a_run_that_fails_keeps_the_good_results(here, tmp_path):

@@ -1,155 +1,121 @@
-"""`adjustments.csv`, where a person has the last word. Their lines stay; ours are added below."""
+"""The file `adjustments.csv`. Each line is read as it was typed, or refused by its number.
+
+The instructor's lines stay as they are; ours are added below.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from grader.cache import digest_of
-from grader.config import DEDUCTION
 from grader.errors import InputError
-from grader.files import write_whole
-from grader.results import Points, Student, Submission
-from grader.score import Adjustment
+from grader.files import read_text, write_whole
+from grader.results import Value
 from grader.sheet import Sheet, as_csv, number, plain, plain_id, read_sheet
-from grader.text import excerpt, printable
 
-FILE = "adjustments.csv"
 _NEEDED = ("student", "row", "points")
+_MAX_BLANK = 4096
 _HEADER = (*_NEEDED, "comment", "max", "why")
-_MAX_PROBLEMS = 20
 # Ids that Excel would turn into a number, a date or a truth value.
 _FRAGILE = re.compile(
     r"[\W\d]|true$|false$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W?\d", re.I
 )
 
 
-class _Names:
-    """Finds what a typed name means, if it can mean only one thing."""
-
-    def __init__(self, spellings: Iterable[tuple[str, Sequence[str]]]) -> None:
-        self._exact: set[str] = set()
-        self._loose: dict[str, set[str]] = {}
-        for name, others in spellings:
-            self._exact.add(name)
-            for spelling in filter(None, (name, *others)):
-                self._loose.setdefault(plain_id(spelling), set()).add(name)
-
-    def find(self, typed: str) -> set[str]:
-        exact = self._exact & {typed, typed.removeprefix("'")}
-        return exact or self._loose.get(plain_id(typed), set())
+class Line(Value, frozen=True):
+    number: int
+    student: str
+    row: str
+    points: str
+    comment: str
+    most: str  # the `max` cell
+    why: str
+    cells: list[str]
+    shifted: bool  # some cell is not under its own title
 
 
-def read_adjustments(
-    path: Path, students: Sequence[Student], maxima: Mapping[str, Points]
-) -> dict[str, dict[str, Adjustment]]:
-    """By student and row. Every line that cannot be followed is named at once."""
-    sheet = _open(path)
+def open_sheet(path: Path) -> Sheet | None:
+    """None if the file is missing or blank."""
+    _refuse_newer_spreadsheet(path)
+    if not path.exists() or (
+        path.stat().st_size < _MAX_BLANK and not read_text(path, 1).strip(" \t\n,;\ufeff")
+    ):
+        return None
+    sheet = read_sheet(path, lambda cells, _: set(_NEEDED) <= set(plain(cells)), "student, row and points")
+    titles = plain(sheet.header)
+    if twice := next((title for title in (*_NEEDED, "comment") if titles.count(title) > 1), None):
+        raise InputError(sheet.problem(sheet.header_line, f'two columns are called "{twice}".'))
+    return sheet
+
+
+def read_lines(sheet: Sheet | None) -> list[Line]:
     if sheet is None:
-        return {}
-    who, which = _names(students, maxima)
-    found: dict[str, dict[str, Adjustment]] = {}
-    lines: dict[tuple[str, str], int] = {}
-    problems = []
-    for line, student, row, points, comment in _entries(sheet):
-        if not (points or comment):
-            continue
-        try:
-            student, row = _one(who, student, "student"), _one(which, row, f"row ({', '.join(maxima)})")
-            if (earlier := lines.setdefault((student, row), line)) != line:
-                raise InputError(f"line {earlier} already sets {row} for {student}.")
-            if sheet.separator == "," and points.isdigit() and comment.isdigit():
-                raise InputError(f'"{points},{comment}" may be one number. Write it with a point.')
-            found.setdefault(student, {})[row] = Adjustment(
-                _points(points, row, maxima[row]), printable(comment)
+        return []
+    at, most = sheet.column("comment", "comments"), sheet.column("max")
+    columns = [*map(sheet.column, _NEEDED), at, most, sheet.column("why")]
+    width = len(_without_empty_end(sheet.header))
+    # A comment may run on over the columns that are ours, and past the last one.
+    may_run_on = at is not None and at + 1 in (most, width)
+    lines = []
+    for line, cells in sheet.rows:
+        student, row, points, comment, maximum, why = (
+            "" if column is None else re.sub(r"\r\n?", "\n", cells[column]).strip() for column in columns
+        )
+        typed = _without_empty_end(sheet.typed[line])
+        rest = typed[width if at is None else at + 1 :]
+        spaced = rest and rest[0].startswith(" ") and not typed[1].startswith(" ")
+        shifted = bool(len(typed) > width or spaced or (maximum and number(maximum) is None))
+        if shifted and may_run_on and number(comment) is None and _is_prose(cells[at : len(typed)], rest):
+            comment, maximum, why, shifted = (
+                sheet.separator.join(cells[at : len(typed)]).strip(),
+                "",
+                "",
+                False,
             )
-        except InputError as error:
-            problems.append(sheet.problem(line, str(error)))
-    if problems:
-        raise InputError("\n".join(problems[:_MAX_PROBLEMS]))
-    return found
+        lines.append(Line(line, student, row, points, comment, maximum, why, cells, shifted))
+    return lines
 
 
-def add_open_questions(
-    path: Path, submissions: Sequence[Submission], students: Sequence[Student], maxima: Mapping[str, Points]
-) -> None:
-    sheet = _open(path)
-    who, which = _names(students, maxima)
-    listed = {
-        (s, r)
-        for _, student, row, *_ in (_entries(sheet) if sheet else ())
-        for s in who.find(student)
-        for r in which.find(row)
-    }
-    header = plain(sheet.header) if sheet else list(_HEADER)
+def add_lines(path: Path, sheet: Sheet | None, lines: Iterable[Mapping[str, object]]) -> None:
+    """`lines` hold cells by title. With no `sheet`, the file is made."""
+    header = plain(sheet.header) if sheet else _HEADER
     rows: list[Sequence[object]] = [] if sheet else [header]
-    for submission in submissions:
-        for row, reason in {question.row: question.reason for question in submission.needs_person}.items():
-            if (submission.id, row) not in listed:
-                student = "'" * bool(_FRAGILE.match(submission.id)) + submission.id
-                cells = {"student": student, "row": row, "max": maxima[row], "why": excerpt(reason, 300)}
-                rows.append([cells.get(title, "") for title in header])
+    for cells in lines:
+        student = "'" * bool(_FRAGILE.match(str(cells["student"]))) + str(cells["student"])
+        rows.append([student if title == "student" else cells.get(title, "") for title in header])
     if rows:
-        text = sheet.text.removesuffix("\n") + "\n" + as_csv(rows, sheet.separator) if sheet else as_csv(rows)
+        above = re.sub(r"\r\n?", "\n", sheet.text).removesuffix("\n") + "\n" if sheet else ""
+        text = above + as_csv(rows, sheet.separator if sheet else ",")
         write_whole(path, text.encode("utf-8-sig"))  # with the mark, Excel reads and saves it as UTF-8
 
 
 def digest_of_marks(path: Path) -> str:
-    """Changes with what a person typed, so that an export can tell results that are behind."""
-    sheet = _open(path)
-    entries = _entries(sheet) if sheet else ()
+    """Changes with what the instructor typed, so that an export can tell results that are behind."""
+    return digest_of_lines(read_lines(open_sheet(path)))
+
+
+def digest_of_lines(lines: Iterable[Line]) -> str:
     marks = [
-        (plain_id(who), plain_id(row), number(points), said)
-        for _, who, row, points, said in entries
-        if points or said
+        (plain_id(line.student), plain_id(line.row), number(line.points), line.comment)
+        for line in lines
+        if line.points or line.comment
     ]
     return digest_of(sorted(marks, key=str))[:16] if marks else ""
 
 
-def _open(path: Path) -> Sheet | None:
+def _refuse_newer_spreadsheet(path: Path) -> None:
     for other in (path.with_suffix(suffix) for suffix in (".xlsx", ".xls", ".ods", ".numbers")):
         if other.exists() and (not path.exists() or other.stat().st_mtime > path.stat().st_mtime):
             raise InputError(f"{other} is newer than {path.name}, and is not read. Save it as {path.name}.")
-    if not path.exists() or not path.stat().st_size:
-        return None
-    return read_sheet(path, lambda cells, _: set(_NEEDED) <= set(plain(cells)), "student, row and points")
 
 
-def _names(students: Sequence[Student], maxima: Mapping[str, Points]) -> tuple[_Names, _Names]:
-    return _Names((s.id, (s.lms_id, s.name)) for s in students), _Names(
-        (row, (f"row {row}",)) for row in maxima
+def _without_empty_end(cells: list[str]) -> list[str]:
+    filled = (index for index in reversed(range(len(cells))) if cells[index].strip() not in ("", '""'))
+    return cells[: next(filled, -1) + 1]
+
+
+def _is_prose(pieces: list[str], typed: list[str]) -> bool:
+    """Whether a comment's pieces are text that was cut at its separators, and not cells of their own."""
+    return all(map(str.strip, pieces)) and not any(
+        piece.startswith('"') or (not piece.startswith(" ") and number(piece) is not None) for piece in typed
     )
-
-
-def _entries(sheet: Sheet) -> Iterable[tuple[int, str, str, str, str]]:
-    columns = [*map(sheet.column, _NEEDED), sheet.column("comment", "comments")]
-    for line, cells in sheet.rows:
-        student, row, points, comment = (
-            "" if column is None else cells[column].strip() for column in columns
-        )
-        if (column := columns[-1]) is not None and _runs_on(sheet, cells, column + 1):
-            comment = f"{sheet.separator} ".join(filter(None, map(str.strip, cells[column:])))
-        yield line, student, row, points, comment
-
-
-def _runs_on(sheet: Sheet, cells: list[str], column: int) -> bool:
-    """Whether this cell is the rest of a comment that was typed with a separator in it, and no quotes."""
-    if column >= len(cells) or not cells[column].strip():
-        return False
-    return column >= len(sheet.header) or (column == sheet.column("max") and number(cells[column]) is None)
-
-
-def _one(names: _Names, typed: str, what: str) -> str:
-    found = names.find(typed)
-    if len(found) == 1:
-        return next(iter(found))
-    doubt = f"could be {' or '.join(sorted(found))}" if found else f"is no known {what}"
-    raise InputError(f'"{excerpt(typed)}" {doubt}.')
-
-
-def _points(typed: str, row: str, most: Points) -> float | None:
-    if not typed:
-        return None
-    points = number(typed)
-    if points is None or not (-most if row == DEDUCTION else 0) <= points <= most:
-        raise InputError(f'"{excerpt(typed, 20)}" is not a number from 0 to {most}, which {row} needs.')
-    return points

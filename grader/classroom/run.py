@@ -1,127 +1,190 @@
 """One run of `grader grade`, from the download to the files."""
 
 import contextlib
-import fcntl
+import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader import results as results_file
 from grader.cache import Cache
-from grader.classroom import adjustments
+from grader.classroom import ADJUSTMENTS, RESULTS, STATE, adjustments, backups, folder, labs, members
+from grader.classroom import record as record_file
+from grader.classroom.ledger import Ledger
+from grader.classroom.record import Member, Record
+from grader.classroom.versions import NOT_KEPT, Arrival, Download, Keeper
 from grader.classroom.workers import assess_all
+from grader.config import TOTAL
 from grader.errors import InputError
-from grader.files import write_whole
-from grader.intake import open_class
+from grader.intake import Roster, Upload, names
 from grader.lab import Lab
-from grader.options import Options
-from grader.pipeline import assess
-from grader.report.overview import grade_rows
-from grader.report.pages import class_page, feedback_page, page_name
-from grader.results import Assessment, Results, Submission, Value
+from grader.options import default_options
+from grader.results import Assessment, Question, Results, Submission, Value
 from grader.score import maxima, score
-from grader.sheet import as_csv
 
-RESULTS = "results.json"
+_UNREAD = "The grader failed before it had read the latest upload. Grade that download again."
+_OTHER_TESTS = (
+    "This result is from before the lab's tests changed, and the results folder does not have the sources. "
+    "Grade this student's download again."
+)
+
+
+class Request(Value, frozen=True, kw_only=True):
+    path: Path | None  # None regrades the class from its record
+    out: Path
+    lab: Lab | None  # None for the one that the folder was graded with
+    jobs: int
+    remove: Sequence[str] = ()
+    switch_lab: bool = False
+    allow_older: bool = False
+    allow_unrelated: bool = False
+    force: bool = False
 
 
 class Graded(Value, frozen=True):
     results: Results
     before: Results | None
-    platform: str
+    lab: Lab
+    roster: Roster
+    notices: list[str]  # what the run did that the instructor may not expect
     failures: list[str]  # for each submission that could not be graded this time, why
 
 
-def grade_class(
-    path: Path,
-    out: Path,
-    lab: Lab,
-    options: Options,
-    jobs: int,
-    progress: Callable[[int, int], None],
-    wait: Callable[[], None],
-) -> Graded:
+class _Entry(Value, frozen=True):
+    member: Member
+    found: Assessment
+    arrival: Arrival | None
+
+
+def grade_class(request: Request, progress: Callable[[int, int], None], wait: Callable[[], None]) -> Graded:
     """`progress` hears how many of how many are done; `wait`, that another run holds the folder."""
+    path, out = request.path, request.out
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
-        own = (RESULTS, "grades.csv", "report.html", "feedback", ".state", adjustments.FILE)
-        roster = open_class(path, Path(scratch), (out, *(out / name for name in own)))
-        students, most = [upload.student for upload in roster.uploads], maxima(lab.config)
-        with _sole_use_of(out, wait):
-            before = results_file.load(out / RESULTS) if (out / RESULTS).exists() else None
-            # Read now to fail before the long part, and again after it for marks typed meanwhile.
-            if adjustments.read_adjustments(out / adjustments.FILE, students, most) and before:
-                _refuse_another_labs_marks(out, before.lab, lab.config.name)
-            memo = Cache(out / ".state" / "assessments")
-            options = replace(options, memo=memo, hidden=(*options.hidden, path.resolve(), out.resolve()))
-            found: dict[int, Assessment] = {}
-            work = assess_all(len(students), lambda index: assess(roster.uploads[index], lab, options), jobs)
-            with contextlib.closing(work):
-                for index, assessment in work:
-                    found[index] = assessment
-                    progress(len(found), len(students))
-            applied = adjustments.digest_of_marks(out / adjustments.FILE)
-            marks = adjustments.read_adjustments(out / adjustments.FILE, students, most)
-            earlier = {submission.id: submission for submission in before.submissions} if before else {}
-            submissions = tuple(
-                score(student, _best(found[index], earlier.get(student.id)), lab, marks.get(student.id))
-                for index, student in enumerate(students)
-            )
-            results = Results(
-                lab=lab.config.name, submissions=submissions, skipped=roster.skipped, adjustments=applied
-            )
-            _publish(out, results, set(earlier))
-            adjustments.add_open_questions(out / adjustments.FILE, submissions, students, most)
-            memo.prune()
-    failures = [
-        f"{students[i].id}: {a.problem}" for i, a in sorted(found.items()) if a.status == "grader_error"
-    ]
-    return Graded(results, before, roster.platform, failures)
+        roster = folder.open_download(path, out, Path(scratch)) if path else Roster("folder", ())
+        if not path and not any((out / name).exists() for name in (record_file.FILE, RESULTS)):
+            raise InputError(f"{out} holds no class yet. Name the submissions: grader grade PATH")
+        folder.refuse_foreign_files(
+            out, (upload.student.id for upload in roster.uploads), force=request.force
+        )
+        with folder.sole_use_of(out, wait):
+            return _run(request, roster, progress)
 
 
-def _refuse_another_labs_marks(out: Path, theirs: str, ours: str) -> None:
-    if theirs != ours:
+def _run(request: Request, roster: Roster, progress: Callable[[int, int], None]) -> Graded:
+    out, marks_file = request.out, request.out / ADJUSTMENTS
+    before = folder.earlier_results(out)
+    earlier = {submission.id: submission for submission in before.submissions} if before else {}
+    record = record_file.load(out, before)
+    lab = request.lab or labs.remembered_lab(record.lab, before, out)
+    known_lab = labs.accept_lab(lab, record.lab, out, switch=request.switch_lab)
+    present, removed = members.remove(members.pair(record.members, roster.uploads), request.remove)
+    folder.refuse_foreign_files(out, (member.student.id for member, _ in present), force=request.force)
+    students = [member.as_in(upload.student) if upload else member.student for member, upload in present]
+    students += [member.student for member in removed]
+    ledger = Ledger(record, earlier, students, maxima(lab.config), known_lab.identity)
+    notices = backups.recover(out, before)
+    # Read now to fail before the long part, and again after it for marks typed meanwhile.
+    ledger.read(adjustments.open_sheet(marks_file))
+
+    memo, options = Cache(out / STATE / "assessments"), default_options(lab)
+    hidden = (*options.hidden, *(path.resolve() for path in (request.path, out) if path))
+    keeper = Keeper(out, out / folder.INCOMING, lab, replace(options, memo=memo, hidden=hidden))
+    entries = _assess(present, keeper, request, roster, progress)
+    arrivals = [(entry.arrival, entry.found) for entry in entries if entry.arrival]
+    if earlier and not request.allow_unrelated and (why := members.why_stray(arrivals, earlier.keys(), lab)):
         raise InputError(
-            f'{out} holds your marks for "{theirs}", and this lab is "{ours}". Name another folder with '
-            f"--out, or the right lab with --lab. If it was only renamed, delete {out / RESULTS}."
+            f"{request.path} {why}. Nothing in {out} was changed. Name another results folder with --out, "
+            "or add --allow-unrelated if it does belong to this class."
         )
 
+    sheet = adjustments.open_sheet(marks_file)
+    ledger.read(sheet)
+    submissions = tuple(
+        _scored(entry, earlier.get(entry.member.student.id), lab, ledger) for entry in entries
+    )
+    results = Results(
+        lab=lab.config.name,
+        submissions=submissions,
+        skipped=before.skipped if before and not request.path else roster.skipped,
+        adjustments=adjustments.digest_of_lines(adjustments.read_lines(sheet)),
+    )
 
-@contextlib.contextmanager
-def _sole_use_of(out: Path, wait: Callable[[], None]) -> Iterator[None]:
-    (out / ".state").mkdir(parents=True, exist_ok=True)
-    # lockf, since workers do not inherit it: it goes the moment that this process does.
-    with (out / ".state" / "lock").open("w") as lock:
-        try:
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            wait()
-            fcntl.lockf(lock, fcntl.LOCK_EX)
-        for folder in (out, out / "feedback"):
-            for partial in folder.glob(".????????????.partial"):
-                partial.unlink()
-        yield
+    # The record first, so that the results never tell of anything that it lacks.
+    if not (out / record_file.FILE).exists():  # which marks the folder around it as ours
+        record_file.save(out, record)
+    for index, entry in enumerate(entries):
+        keeper.keep(index, entry.member)
+    labs.keep_copy(lab, out)
+    notices += backups.back_up(out, sheet, before)
+    everyone = (*(entry.member for entry in entries), *removed)
+    record_file.save(out, Record(lab=known_lab, members=everyone, marks=ledger.bases))
+    folder.publish(out, results, (member.student.id for member in removed))
+    sheet = adjustments.open_sheet(marks_file)
+    adjustments.add_lines(marks_file, sheet, ledger.unasked(sheet, submissions))
+    memo.prune()
+    failures = [
+        f"{entry.member.student.id}: {entry.found.problem}"
+        for entry, submission in zip(entries, submissions, strict=True)
+        if entry.found.status == "grader_error" and (entry.found != NOT_KEPT or submission.score is None)
+    ]
+    return Graded(results, before, lab, roster, notices + _notices(entries), failures)
 
 
-def _best(found: Assessment, earlier: Submission | None) -> Assessment:
-    """Our failure never replaces a good result. If that one is out of date, a person is told."""
+def _assess(
+    present: Sequence[tuple[Member, Upload | None]],
+    keeper: Keeper,
+    request: Request,
+    roster: Roster,
+    progress: Callable[[int, int], None],
+) -> list[_Entry]:
+    path = (request.path or request.out).resolve()
+    time = int(path.stat().st_mtime) if path.is_file() and roster.platform != "folder" else 0
+    name = names.label(os.path.relpath(path, request.out.resolve()))
+    download = Download(path, name, time, request.allow_older)
+
+    def assess(index: int) -> Assessment:
+        member, upload = present[index]
+        return keeper.receive(index, member, upload, download) if upload else keeper.assess_kept(member)
+
+    entries: dict[int, _Entry] = {}
+    with contextlib.closing(assess_all(len(present), assess, request.jobs)) as work:
+        for index, found in work:
+            (member, upload), arrival = present[index], keeper.arrival(index)
+            if upload:
+                member = arrival.member if arrival else replace(member, doubt=_UNREAD * bool(member.versions))
+            entries[index] = _Entry(member, found, arrival)
+            progress(len(entries), len(present))
+    return [entry for _, entry in sorted(entries.items())]
+
+
+def _scored(entry: _Entry, earlier: Submission | None, lab: Lab, ledger: Ledger) -> Submission:
+    member = entry.member
+    applied, held = ledger.settle(member.student.id, member.fingerprint)
+    doubts = [Question(TOTAL, member.doubt)] if member.doubt else []
+    return score(member.student, _best(entry, earlier, lab), lab, applied, [*doubts, *held])
+
+
+def _best(entry: _Entry, earlier: Submission | None, lab: Lab) -> Assessment:
+    """Our failure never replaces a good result. If that one is out of date, it needs manual review."""
+    found, work = entry.found, entry.member.fingerprint
     if found.status != "grader_error" or earlier is None or earlier.status not in ("graded", "build_failed"):
-        return found
+        return replace(found, fingerprint=work)
     kept = Assessment(**{name: getattr(earlier, name) for name in Assessment.__struct_fields__})
-    if (kept.fingerprint, kept.lab_fingerprint) == (found.fingerprint, found.lab_fingerprint):
-        return kept
-    return replace(kept, outdated=f"This is an earlier result: grading again failed. {found.problem}")
+    if (kept.fingerprint, kept.lab_fingerprint) == (work, lab.digest[:16]):
+        return replace(kept, outdated="")
+    failed = f"This is an earlier result: grading again failed. {found.problem}"
+    return replace(kept, outdated=_OTHER_TESTS if found == NOT_KEPT and kept.fingerprint == work else failed)
 
 
-def _publish(out: Path, results: Results, earlier: set[str]) -> None:
-    write_whole(out / RESULTS, results_file.encode(results))
-    write_whole(out / "grades.csv", as_csv(grade_rows(results)).encode())
-    (out / "feedback").mkdir(exist_ok=True)
-    for submission in results.submissions:
-        page, content = out / "feedback" / page_name(submission.id), feedback_page(submission, results.lab)
-        if not page.is_file() or page.read_bytes() != content:
-            write_whole(page, content, durable=False)
-    for gone in earlier - {submission.id for submission in results.submissions}:
-        (out / "feedback" / page_name(gone)).unlink(missing_ok=True)
-    write_whole(out / "report.html", class_page(results))
+def _notices(entries: Sequence[_Entry]) -> list[str]:
+    texts = {
+        "older": "This download seems to hold older work of {}. What was graded before still counts; "
+        "--allow-older would replace it.",
+        "back": "An earlier version of their work counts again for {}.",
+    }
+    notices = []
+    for outcome, text in texts.items():
+        if ids := [e.member.student.id for e in entries if e.arrival and e.arrival.outcome == outcome]:
+            notices.append(text.format(names.listing(ids, most=20)))
+    return notices

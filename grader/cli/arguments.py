@@ -17,7 +17,10 @@ def make_parser() -> argparse.ArgumentParser:
         prog="grader", description="Grades the 3D Maze lab: one submission or a class."
     )
     parser.add_argument("--version", action="version", version=f"grader {__version__}")
-    lab_help = "the lab folder (default: the current folder if it has a lab.toml, else the 3D Maze lab)"
+    lab_help = (
+        "the lab folder (default: on a regrade, the same lab as before; "
+        "else the current folder if it has a lab.toml; else the 3D Maze lab)"
+    )
     parser.add_argument("--lab", type=Path, metavar="DIR", help=lab_help)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -46,9 +49,25 @@ def make_parser() -> argparse.ArgumentParser:
     check.add_argument("--save-maze", type=Path, metavar="FILE", help="save the smallest maze that fails")
 
     grade = command(commands, "grade:grade", "grade a class")
-    grade.add_argument("path", type=Path, metavar="PATH", help="a folder of submissions, or an LMS download")
+    grade.epilog = "The results folder keeps its class and its lab, so a later run adds to it or updates it."
+    grade.add_argument(
+        "path",
+        type=Path,
+        nargs="?",
+        metavar="PATH",
+        help="a folder of submissions, or an LMS download (default: regrade the class that --out keeps)",
+    )
     grade.add_argument("--out", type=Path, default=Path("results"), metavar="DIR", help="default: results")
     grade.add_argument("-j", "--jobs", type=_at_least_one, metavar="N", help="default: one for each core")
+    grade.add_argument(
+        "--remove", action="append", default=[], metavar="ID", help="take this student out of the class"
+    )
+    for option, summary in (
+        ("--switch-lab", "regrade the class with another lab than it was graded with"),
+        ("--allow-older", "let older work in PATH replace a student's later work"),
+        ("--allow-unrelated", "add PATH even if it seems to be of another assignment"),
+    ):
+        grade.add_argument(option, action="store_true", help=summary)
 
     export = commands.add_parser("export", help="write a gradebook, or a Gradescope autograder")
     platforms = export.add_subparsers(required=True, metavar="PLATFORM")

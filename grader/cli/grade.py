@@ -2,28 +2,44 @@
 
 import contextlib
 from argparse import Namespace
+from pathlib import Path
 
+from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from grader.classroom.run import grade_class
+from grader.cache import user_cache
+from grader.classroom.labs import is_copy
+from grader.classroom.run import Graded, Request, grade_class
 from grader.cli import COULD_NOT
 from grader.errors import GraderError
 from grader.lab import find_lab, load_lab
-from grader.options import default_options, usable_cores
+from grader.options import usable_cores
+from grader.report import story
 from grader.report.changes import changes
 from grader.report.overview import show_class
 from grader.report.terminal import new_console, say
 from grader.sandbox.guarantees import weakness
-from grader.text import count
+from grader.text import count, printable
 
 _MAX_LISTED = 400
 
 
 def grade(arguments: Namespace) -> int:
-    lab, out = load_lab(find_lab(arguments.lab)), arguments.out
+    out = arguments.out
+    request = Request(
+        path=arguments.path,
+        out=out,
+        lab=load_lab(find_lab(arguments.lab)) if arguments.lab else None,
+        jobs=arguments.jobs or usable_cores(),
+        remove=arguments.remove,
+        switch_lab=arguments.switch_lab,
+        allow_older=arguments.allow_older,
+        allow_unrelated=arguments.allow_unrelated,
+        force=arguments.force,
+    )
     if problem := weakness():
         raise GraderError(f"It is not safe to run a class here. {problem}")
-    console, errors, options = new_console(), new_console(stderr=True), default_options(lab)
+    console, errors = new_console(), new_console(stderr=True)
     # No refresh thread: workers are forked while the bar is up.
     columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bar = Progress(
@@ -31,31 +47,24 @@ def grade(arguments: Namespace) -> int:
     )
     task = bar.add_task("", total=None)
     with contextlib.ExitStack() as stack:
-        stack.callback(options.cache.prune)
+        stack.callback(user_cache().prune)
         stack.enter_context(bar)
         graded = grade_class(
-            arguments.path,
-            out,
-            lab,
-            options,
-            arguments.jobs or usable_cores(),
+            request,
             progress=lambda done, total: bar.update(
                 task, completed=done, total=total, refresh=done % (total // 100 + 1) == 0
             ),
             wait=lambda: say(errors, f"Another run is using {out}. Waiting for it."),
         )
-    source = "" if graded.platform == "folder" else f" from {graded.platform.capitalize()}"
-    say(
-        console,
-        f"{lab.config.name}: {count(len(graded.results.submissions), 'submission')}{source}",
-        style="bold",
-    )
+    _heading(console, graded, out)
     show_class(console, graded.results)
     console.print()
     if graded.before:
         moved = changes(graded.before, graded.results)
         say(console, f"Since the last run: {count(len(moved), 'change')}", style="bold")
         console.print("".join(f"  {line}\n" for line in moved), soft_wrap=True)
+    for notice in graded.notices:
+        console.print(f"{printable(notice)}\n", style="yellow", soft_wrap=True)
     console.print(
         f"Open {out / 'report.html'}. Beside it: grades.csv, results.json, adjustments.csv, feedback/",
         soft_wrap=True,
@@ -64,3 +73,15 @@ def grade(arguments: Namespace) -> int:
         say(errors, "Could not be graded this time (any earlier result is kept):", style="bold red")
         say(errors, "\n".join(graded.failures[:_MAX_LISTED]), 2)
     return COULD_NOT if graded.failures else 0
+
+
+def _heading(console: Console, graded: Graded, out: Path) -> None:
+    submissions, platform = graded.results.submissions, graded.roster.platform
+    read = len(graded.roster.uploads)
+    parts = [count(read, "submission") + ("" if platform == "folder" else f" from {platform.capitalize()}")]
+    if kept := len(submissions) - read:
+        parts = [*parts, f"{kept:,} from earlier runs"] if read else [count(kept, "submission")]
+    say(console, f"{graded.lab.config.name}: {', and '.join(parts)}", style="bold")
+    copy = " (the kept copy of the lab)" * is_copy(graded.lab, out)
+    console.print(printable(f"Lab: {graded.lab.folder}{copy}"), style="dim", soft_wrap=True)
+    say(console, story.graded_with(submissions), style="dim")

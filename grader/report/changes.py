@@ -2,6 +2,7 @@
 
 from grader.report import story
 from grader.results import Results, Submission
+from grader.score import maxima_of
 
 
 def changes(before: Results, after: Results) -> list[str]:
@@ -14,29 +15,26 @@ def changes(before: Results, after: Results) -> list[str]:
         elif then.score != now.score:
             moved = " -> ".join("no score" if s.score is None else str(s.score) for s in (then, now))
             lines.append(f"{now.id}: {moved} ({_cause(then, now)}). {_what_differs(then, now)}")
-        if then and then.adjusted and now.adjusted and _basis(then) != _basis(now):
-            lines.append(f"{now.id}: your marks still apply, but the work or the points changed. Look again.")
+        elif then.fingerprint not in ("", now.fingerprint):
+            lines.append(f"{now.id}: still {story.out_of(now.score, now.max_score)} (the submission changed)")
     return lines + [f"{name}: no longer in the class" for name in earlier]
 
 
 def _cause(then: Submission, now: Submission) -> str:
+    held = any(question.held for question in now.needs_person)
     causes = {
         "the submission changed": then.fingerprint != now.fingerprint,
         "the lab changed": then.lab_fingerprint != now.lab_fingerprint,
-        "the points changed": _worth(then) != _worth(now),
-        "a person's marks": then.adjusted or now.adjusted,
+        "the points changed": maxima_of(then) != maxima_of(now),
+        f"the compiler changed from {then.compiler} to {now.compiler}": (
+            then.language == now.language and "" != then.compiler != now.compiler != ""
+        ),
+        "a mark is held": held,
+        "your marks": (then.adjusted or now.adjusted) and not held,
     }
     return (
         ", ".join(cause for cause, holds in causes.items() if holds) or "the toolchain or the grader changed"
     )
-
-
-def _basis(submission: Submission) -> object:
-    return submission.fingerprint, _worth(submission)
-
-
-def _worth(submission: Submission) -> object:
-    return [row.max_points for row in submission.tests], submission.max_score, submission.max_deduction
 
 
 def _what_differs(then: Submission, now: Submission) -> str:

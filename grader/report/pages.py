@@ -43,6 +43,12 @@ def page_name(student_id: str) -> str:
     )
 
 
+def is_our_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(4096)
+    return b"default-src 'none'; style-src 'unsafe-inline'" in start and b"--good:" in start
+
+
 def feedback_page(submission: Submission, lab_name: str) -> bytes:
     return _render("feedback.html", submission=submission, lab=lab_name)
 

@@ -1,5 +1,7 @@
 """What every report of one submission says, whatever it is drawn with."""
 
+from collections.abc import Iterable
+
 from grader.results import Mistake, Points, ReviewRow, Row, Submission, Value
 
 VERDICTS = {
@@ -55,6 +57,11 @@ class Explanation(Value, frozen=True):
 
 def out_of(points: Points | None, most: Points) -> str:
     return f"{'-' if points is None else points}/{most}"
+
+
+def graded_with(submissions: Iterable[Submission]) -> str:
+    compilers = sorted({submission.compiler for submission in submissions} - {""})
+    return f"Graded with {' and '.join(compilers)}." if compilers else ""
 
 
 def rubric(submission: Submission) -> list[Line]:

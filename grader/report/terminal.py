@@ -31,6 +31,7 @@ def show(console: Console, submission: Submission, lab_name: str) -> None:
     if submission.status in ("unreadable", "grader_error"):
         say(console, f"Not graded ({story.STATUSES[submission.status]}). {submission.problem}", style="red")
         return
+    say(console, story.graded_with([submission]), style="dim")
     console.print(_rubric(submission))
     if submission.status == "build_failed":
         _heading(console, submission.problem, "bold red")

@@ -1,0 +1,100 @@
+"""The lab of a results folder: which one it is, where it is now, and a copy for when it has gone."""
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.cache import digest_of
+from grader.classroom import RECORD
+from grader.classroom.record import KnownLab
+from grader.errors import InputError
+from grader.files import strictest_mode, write_whole
+from grader.lab import Lab, find_lab, lab_files, load_lab
+from grader.results import Results
+from grader.score import maxima, maxima_of
+
+COPY = f"{RECORD}/lab"
+_MAX_STEPS_UP = 2  # a lab that is farther from the results is not moved with them
+
+
+def remembered_lab(known: KnownLab | None, before: Results | None, out: Path) -> Lab:
+    """The lab for a run that names none."""
+    if known and known.folder:
+        nearby = (out / known.nearby).resolve()
+        if known.nearby and (nearby / "lab.toml").is_file() and _is_same(lab := load_lab(nearby), known, out):
+            return lab
+        folder = Path(known.folder) if Path(known.folder, "lab.toml").is_file() else out / COPY
+        return load_lab(find_lab(folder))
+    lab = load_lab(find_lab(None))
+    # The lab that we ship is nobody's edit, so other points mean that --lab was forgotten.
+    if before and lab.folder != Path.cwd() and maxima(lab.config) != maxima_of(before.submissions[0]):
+        raise InputError(
+            f"{out} was graded with other points than {lab.folder} has. Name its lab with --lab."
+        )
+    return lab
+
+
+def accept_lab(lab: Lab, known: KnownLab | None, out: Path, *, switch: bool) -> KnownLab:
+    """What to remember of `lab`. InputError if it is not the folder's own, unless `switch`."""
+    cases = _cases(lab)
+    identity = digest_of(cases)[:16]
+    if known and not (same := _is_same(lab, known, out)) and not switch:
+        raise InputError(_another_lab(lab, known, out))
+    if known and (same or _has_same_tests(lab, known)):
+        identity = known.identity
+    nearby = os.path.relpath(lab.folder, out.resolve())
+    now = KnownLab(
+        name=lab.config.name,
+        fingerprint=lab.digest[:16],
+        identity=identity,
+        folder=str(lab.folder),
+        nearby=nearby if Path(nearby).parts.count("..") <= _MAX_STEPS_UP else "",
+        cases=cases,
+    )
+    # The copy only stands in: the lab itself may come back.
+    return replace(now, folder=known.folder, nearby=known.nearby) if known and is_copy(lab, out) else now
+
+
+def is_copy(lab: Lab, out: Path) -> bool:
+    return lab.folder == (out / COPY).resolve()
+
+
+def keep_copy(lab: Lab, out: Path) -> None:
+    copies = {out / COPY / path.relative_to(lab.folder): path for path in lab_files(lab.folder)}
+    for copy, path in copies.items():
+        data = path.read_bytes()
+        if not copy.is_file() or copy.read_bytes() != data:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(copy, data, mode=strictest_mode((lab.folder, path.parent, path)))
+    for stale in set(lab_files(out / COPY)) - copies.keys():
+        stale.unlink()
+
+
+def _cases(lab: Lab) -> tuple[str, ...]:
+    return tuple(sorted(digest_of(case.input.split(), case.expected.split())[:16] for case in lab.cases))
+
+
+def _has_same_tests(lab: Lab, known: KnownLab) -> bool:
+    return _cases(lab) == known.cases or known.fingerprint in ("", lab.digest[:16])
+
+
+def _is_same(lab: Lab, known: KnownLab, out: Path) -> bool:
+    """Under its own name, a lab may be edited where it is, or be moved as it is."""
+    moved_along = known.nearby and lab.folder == (out / known.nearby).resolve()
+    return lab.config.name == known.name and (
+        str(lab.folder) == known.folder
+        or is_copy(lab, out)
+        or _has_same_tests(lab, known)
+        or bool(moved_along and set(_cases(lab)) & set(known.cases))
+    )
+
+
+def _another_lab(lab: Lab, known: KnownLab, out: Path) -> str:
+    differs = "has other tests" if lab.config.name == known.name else f'is "{lab.config.name}"'
+    copy = f" (there is a copy in {out / COPY})" if known.folder else ""
+    return (
+        f'{out} holds the grades and marks for "{known.name}", and the lab in {lab.folder} {differs}. '
+        f"Name the right lab with --lab{copy}, or another results folder with --out. "
+        "To regrade the whole class with this lab, add --switch-lab."
+    )

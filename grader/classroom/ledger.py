@@ -1,0 +1,120 @@
+"""Decides which marks count. A mark belongs to the work, the maximum and the lab that it was given for.
+
+A mark for anything else is held, and is asked for again on a new line whose row has a number: `total (2)`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from grader.classroom.marks import Mark, MarkReader, out_of_range
+from grader.classroom.record import Basis, Record
+from grader.errors import InputError
+from grader.results import Points, Question, Student, Submission
+from grader.score import Adjustment, maxima_of
+from grader.sheet import Sheet
+from grader.text import excerpt
+
+_MAX_PROBLEMS = 20
+
+
+class Ledger:
+    def __init__(
+        self,
+        record: Record,
+        earlier: Mapping[str, Submission],
+        students: Sequence[Student],
+        maxima: Mapping[str, Points],
+        lab: str,
+    ) -> None:
+        """`record` and `earlier` are as the last run left them: what the instructor could see."""
+        self.bases = dict(record.marks)
+        self._record, self._earlier, self._maxima, self._lab = record, earlier, maxima, lab
+        self._kept = {member.student.id: member.fingerprint for member in record.members}
+        self._before = {**maxima, **(maxima_of(next(iter(earlier.values()))) if earlier else {})}
+        self._reader = MarkReader(students, {row: (most, self._before[row]) for row, most in maxima.items()})
+        self._marks: dict[str, dict[str, list[Mark]]] = {}
+        self._turns: dict[tuple[str, str], int] = {}
+
+    def read(self, sheet: Sheet | None) -> None:
+        """InputError names every line that cannot be followed."""
+        self._marks = defaultdict(lambda: defaultdict(list))
+        if sheet is None:
+            return
+        marks, problems = self._reader.read(sheet)
+        lines: dict[tuple[str, str, Basis | None], int] = {}
+        for mark in marks:
+            basis, most = self._basis(mark), self._maxima[mark.row]
+            if abs(points := mark.adjustment.points or 0) > max(most, basis.most if basis else 0):
+                problems.append((mark.line, out_of_range(f"{points:g}", mark.row, most)))
+            elif (first := lines.setdefault((mark.student, mark.row, basis), mark.line)) != mark.line:
+                problems.append((mark.line, f"line {first} already sets {mark.row} for {mark.student}."))
+            self._marks[mark.student][mark.row].append(mark)
+        if problems:
+            raise InputError("\n".join(sheet.problem(*found) for found in sorted(problems)[:_MAX_PROBLEMS]))
+
+    def settle(self, student: str, work: str) -> tuple[dict[str, Adjustment], list[Question]]:
+        """The student's marks that count for `work`, and a question for each row whose mark is held."""
+        applied, held = {}, []
+        for row, marks in self._marks.get(student, {}).items():
+            now = Basis(work, self._maxima[row], self._lab)
+            current, stale = None, None
+            for mark in sorted(marks, key=lambda mark: (mark.adjustment.points is not None, mark.turn)):
+                basis = self.bases[mark.key] = self._basis(mark) or now
+                if basis == (replace(now, most=basis.most) if mark.adjustment.points is None else now):
+                    current = mark.adjustment
+                else:
+                    stale = mark
+            if stale and (not current or (current.points is None and stale.adjustment.points is not None)):
+                held.append(self._hold(stale, marks, now))
+            elif current:
+                confirmed = (m.adjustment.comment for m in marks if m.adjustment.points == current.points)
+                applied[row] = replace(current, comment=current.comment or next(filter(None, confirmed), ""))
+        return applied, held
+
+    def unasked(self, sheet: Sheet | None, submissions: Sequence[Submission]) -> Iterator[dict[str, object]]:
+        """A line for each open question that has none yet."""
+        listed = self._reader.listed(sheet)
+        for submission in submissions:
+            for row, question in {question.row: question for question in submission.needs_person}.items():
+                turn = self._turns.get((submission.id, row), 1)
+                if (submission.id, row, turn) not in listed:
+                    yield {
+                        "student": submission.id,
+                        "row": row if turn == 1 else f"{row} ({turn})",
+                        "max": self._maxima[row],
+                        "why": excerpt(question.reason, 300),
+                    }
+
+    def _basis(self, mark: Mark) -> Basis | None:
+        """A new line is for the work of the last run. None if the student was not in it."""
+        if mark.key in self.bases or mark.student not in self._kept:
+            return self.bases.get(mark.key)
+        shown, most = self._earlier.get(mark.student), self._before[mark.row]
+        work = shown.fingerprint if shown and not shown.outdated else self._kept[mark.student]
+        if shown and not self._record.marks and any(q.held and q.row == mark.row for q in shown.needs_person):
+            work = f"unknown {mark.turn}"  # it was held, and the record has since been deleted
+        if abs(mark.adjustment.points or 0) > most:  # so it can only be meant for the new maximum
+            most = self._maxima[mark.row]
+        return Basis(work, most, self._record.lab.identity if self._record.lab else self._lab)
+
+    def _hold(self, mark: Mark, rivals: Sequence[Mark], now: Basis) -> Question:
+        turn = max(rival.turn for rival in rivals) + 1
+        while self.bases.get(replace(mark, turn=turn).key, now) != now:
+            turn += 1
+        self._turns[mark.student, mark.row] = turn
+        then, points = self.bases[mark.key], mark.adjustment.points
+        causes = {
+            "for earlier work": then.work != now.work,
+            f"out of {then.most}, not {now.most}": then.most != now.most and points is not None,
+            "in another lab": then.lab != now.lab,
+        }
+        what, again = ("comment", "it") if points is None else (f"mark of {points:g}", "the points")
+        why = " and ".join(cause for cause, holds in causes.items() if holds)
+        reason = (
+            f"Your {what} for {mark.row} is held, as it was given {why}. To confirm or change it, "
+            f'type {again} on the line "{mark.row} ({turn})" of adjustments.csv. '
+            f"To remove it, delete this student's lines for {mark.row}."
+        )
+        return Question(mark.row, reason, held=True)

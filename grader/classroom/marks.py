@@ -1,0 +1,143 @@
+"""Reads the lines of `adjustments.csv` as marks, and names each line that cannot be followed."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from grader.cache import digest_of
+from grader.classroom.adjustments import Line, read_lines
+from grader.config import DEDUCTION
+from grader.errors import InputError
+from grader.results import Points, Student, Value
+from grader.score import Adjustment
+from grader.sheet import SEPARATORS, Sheet, number, plain_id
+from grader.text import excerpt, printable
+
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_SHIFTED = (
+    "the cells do not fit the columns. Check their order, and put a comment in quotation marks "
+    "if it holds a separator."
+)
+
+
+class Mark(Value, frozen=True):
+    line: int
+    student: str
+    row: str
+    turn: int  # 1, or the number after the row of a line that asks again
+    adjustment: Adjustment
+
+    @property
+    def key(self) -> str:
+        """To reword the comment beside the points confirms nothing."""
+        points, comment = self.adjustment.points, self.adjustment.comment
+        return digest_of(self.student, self.row, self.turn, comment if points is None else points)[:20]
+
+
+class _Names:
+    """Finds what a typed name means, if it can mean only one thing."""
+
+    def __init__(self, spellings: Iterable[tuple[str, Sequence[str]]]) -> None:
+        self._exact: set[str] = set()
+        self._loose: dict[str, set[str]] = {}
+        for name, others in spellings:
+            self._exact.add(name)
+            for spelling in filter(None, (name, *others)):
+                self._loose.setdefault(plain_id(spelling), set()).add(name)
+
+    def find(self, typed: str) -> set[str]:
+        exact = self._exact & {typed, typed.removeprefix("'")}
+        return exact or self._loose.get(plain_id(typed), set())
+
+    def one(self, typed: str, what: str) -> str:
+        found = self.find(typed)
+        if len(found) == 1:
+            return next(iter(found))
+        doubt = f"could be {' or '.join(sorted(found))}" if found else f"is no known {what}"
+        raise InputError(f'"{excerpt(typed)}" {doubt}.')
+
+
+class MarkReader:
+    def __init__(self, students: Sequence[Student], maxima: Mapping[str, Sequence[Points]]) -> None:
+        """`maxima` holds for each row of the lab every maximum that it is known to have had."""
+        self._maxima = maxima
+        self._students = _Names((s.id, (s.lms_id, s.name)) for s in students)
+        self._rows = _Names((row, (f"row {row}",)) for row in maxima)
+
+    def read(self, sheet: Sheet) -> tuple[list[Mark], list[tuple[int, str]]]:
+        """The marks, and by line number what is wrong with the rest."""
+        marks = []
+        problems = [
+            (line, "this mark is above the header row. Move it below.")
+            for line, cells in sheet.typed.items()
+            if line < sheet.header_line and self._is_a_line(sheet.separator.join(cells))
+        ]
+        for line in read_lines(sheet):
+            try:
+                self._check_layout(line, sheet)
+                if line.points or line.comment:
+                    marks.append(self._mark(line))
+            except InputError as error:
+                problems.append((line.number, str(error)))
+        return marks, problems
+
+    def listed(self, sheet: Sheet | None) -> set[tuple[str, str, int]]:
+        """The student, row and turn of each line, filled in or not."""
+        return {
+            (student, row, _turn(line.row)[1])
+            for line in read_lines(sheet)
+            for student in self._students.find(line.student)
+            for row in self._rows.find(_turn(line.row)[0])
+        }
+
+    def _mark(self, line: Line) -> Mark:
+        student, (row, turn) = self._students.one(line.student, "student"), _turn(line.row)
+        row = self._rows.one(row, f"row ({', '.join(self._maxima)})")
+        points, most = number(line.points), self._maxima[row]
+        if line.points and (points is None or (points < 0 and row != DEDUCTION)):
+            raise InputError(out_of_range(line.points, row, most[0]))
+        return Mark(line.number, student, row, turn, Adjustment(points, printable(line.comment)))
+
+    def _check_layout(self, line: Line, sheet: Sheet) -> None:
+        # Two stray quotation marks make one cell of all the lines between them.
+        inner = (text for cell in line.cells for text in cell.splitlines()[1:])
+        if "\n" in line.student + line.row + line.points or any(map(self._is_a_line, inner)):
+            raise InputError(
+                "a quotation mark is left open, and takes in the lines below. Close or delete it."
+            )
+        if number(line.comment) is not None:
+            if sheet.separator == "," and line.points.lstrip("-").isdigit() and line.comment.isdigit():
+                raise InputError(f'"{line.points},{line.comment}" may be one number. Write it with a point.')
+            if not line.points:
+                raise InputError(f'the comment is the number "{line.comment}". Move it under "points".')
+        # Without points or a comment, a line is a question or a heading, unless it was cut up wrongly.
+        cut_short = len(sheet.typed[line.number]) <= (sheet.column("points") or 0) or not line.row
+        if line.points or line.comment or self._students.find(re.split(r"[\s,;|]", line.student)[0]):
+            bare = not any(cell.strip() for cell in line.cells[1:]) and self._students.find(line.student)
+            if line.shifted or (cut_short and not bare) or not self._max_is_ours(line):
+                raise InputError(_SHIFTED)
+
+    def _max_is_ours(self, line: Line) -> bool:
+        """A number under `max` may also be the end of a comment such as `See lines 10,12`, or the points."""
+        if not line.most:
+            return True
+        known = any(number(line.most) in self._maxima[row] for row in self._rows.find(_turn(line.row)[0]))
+        explained = len(line.why.split()) > 2
+        return (known and explained) if line.comment[-1:].isdigit() else (known or explained)
+
+    def _is_a_line(self, text: str) -> bool:
+        """Whether the text reads as a line of the file, even with a slip in the student or the row."""
+        cells = [cell.strip(' "') for cell in _SEPARATOR.split(text, 8)]
+        rows = [index for index, cell in enumerate(cells) if self._rows.find(_turn(cell)[0])]
+        if rows and any(self._students.find(cell) for i, cell in enumerate(cells) if rows != [i]):
+            return True
+        has_points = len(cells) > 2 and number(cells[2]) is not None
+        return has_points and bool(self._students.find(cells[0]) or (1 in rows and " " not in cells[0]))
+
+
+def out_of_range(typed: str, row: str, most: Points) -> str:
+    return f'"{excerpt(typed, 20)}" is not a number from 0 to {most}, which {row} needs.'
+
+
+def _turn(typed: str) -> tuple[str, int]:
+    again = re.search(r"\((\d{1,4})\)$", typed)
+    return (typed[: again.start()].strip(), int(again[1])) if again else (typed, 1)

@@ -1,0 +1,117 @@
+"""`record/record.json`: what a results folder remembers from one run to the next."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.classroom import RECORD, RESULTS
+from grader.errors import InputError
+from grader.files import strictest_mode, write_whole
+from grader.results import Language, Points, Results, Student, Submission, Value
+
+FILE = f"{RECORD}/record.json"
+FORMAT = 1
+
+
+class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
+    """One thing that a student handed in: a program, or an upload with a `problem`."""
+
+    fingerprint: str  # its name in the results and to marks, which never changes
+    digest: str = ""  # of the student's own files; unknown where only results.json tells of the version
+    download: str = ""  # where it was last seen, from the results folder
+    downloaded: int = 0  # when, if that was an LMS's archive
+    problem: str = ""
+    folder: str = ""  # holds its files, from the results folder
+    language: Language = "c++"
+    files: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    supplied: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    concerns: tuple[str, ...] = ()
+
+    def is_same_as(self, new: "Version") -> bool:
+        if self.digest:
+            return self.digest == new.digest
+        return self.fingerprint == new.fingerprint if self.fingerprint else self.problem == new.problem
+
+
+class Member(Value, frozen=True, omit_defaults=True):
+    """A student of the class, with all that they handed in. The last version is the one that counts."""
+
+    student: Student
+    versions: tuple[Version, ...] = ()
+    doubt: str = ""  # why the last version may not be their latest work
+    removed: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        return self.versions[-1].fingerprint if self.versions else ""
+
+    def as_in(self, uploader: Student) -> Student:
+        """The id stays. Work in a plain folder says nothing of who its student is on the platform."""
+        return self.student if uploader.platform == "folder" else replace(uploader, id=self.student.id)
+
+
+class KnownLab(Value, frozen=True, kw_only=True):
+    name: str
+    fingerprint: str
+    identity: str = ""  # stays through edits, and changes with a switch to other tests
+    folder: str = ""
+    nearby: str = ""  # the same from the results folder, if the two may be moved together
+    cases: tuple[str, ...] = ()  # a digest of each
+
+
+class Basis(Value, frozen=True):
+    """What a mark was given for."""
+
+    work: str
+    most: Points
+    lab: str
+
+
+class Record(Value, frozen=True, kw_only=True):
+    format: int = FORMAT
+    lab: KnownLab | None = None
+    members: tuple[Member, ...] = ()
+    marks: dict[str, Basis]  # every mark ever read, by a digest, so that an old line is known again
+
+
+def load(out: Path, before: Results | None) -> Record:
+    """A folder that has results and no record starts from what the results say."""
+    path = out / FILE
+    if not path.exists():
+        return _from_results(before) if before else Record(marks={})
+    try:
+        record = msgspec.json.decode(path.read_bytes(), type=Record)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is damaged ({error}). Put back a copy of it, or move the folder {path.parent} away."
+        ) from error
+    if record.format != FORMAT:
+        raise InputError(
+            f"{path} has format {record.format}; this grader reads {FORMAT}. Upgrade the grader."
+        )
+    # An earlier grader may have graded into the folder since.
+    known = {member.student.id for member in record.members}
+    others = (_member(s) for s in (before.submissions if before else ()) if s.id not in known)
+    return replace(record, members=(*record.members, *others))
+
+
+def save(out: Path, record: Record) -> None:
+    (out / RECORD).mkdir(exist_ok=True)
+    data = msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
+    write_whole(out / FILE, data, mode=strictest_mode([out / RESULTS]))
+
+
+def _from_results(results: Results) -> Record:
+    fingerprints = (s.lab_fingerprint for s in results.submissions if s.lab_fingerprint and not s.outdated)
+    lab = KnownLab(name=results.lab, fingerprint=next(fingerprints, ""))
+    return Record(lab=lab, members=tuple(map(_member, results.submissions)), marks={})
+
+
+def _member(submission: Submission) -> Member:
+    student = Student(*(getattr(submission, name) for name in Student.__struct_fields__))
+    problem = submission.problem if submission.status == "unreadable" else ""
+    version = Version(fingerprint=submission.fingerprint, problem=problem)
+    return Member(student, (version,) if version.fingerprint or problem else ())
