@@ -24,6 +24,11 @@ SAMPLES = ROOT / "submissions"
 GRADER = [sys.executable, "-m", "grader"]
 
 needs_clang = pytest.mark.skipif(not shutil.which("clang++"), reason="clang++ is not installed")
+NEWEST_GXX = os.environ.get("GRADER_NEWEST_GXX", "")
+needs_newest_gxx = pytest.mark.skipif(
+    not shutil.which(NEWEST_GXX), reason="GRADER_NEWEST_GXX names no compiler"
+)
+COMPILERS = ["g++", pytest.param(NEWEST_GXX, marks=needs_newest_gxx, id="newest g++")]
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 

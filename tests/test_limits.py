@@ -8,7 +8,9 @@ import pytest
 
 from tests.support import GRADER, check, edit, kinds, processes_in, verdicts, wait_for, with_code
 
-HEADERS = "#include <ctime>\n#include <cstring>\n#include <thread>\n#include <unistd.h>"
+HEADERS = (
+    "#include <ctime>\n#include <cstring>\n#include <sys/stat.h>\n#include <thread>\n#include <unistd.h>"
+)
 SPIN = "while (clock() < 60 * CLOCKS_PER_SEC)"
 
 
@@ -38,6 +40,18 @@ def tight(lab):
             "1 MB",
         ),
         ("for (int i = 0; i < 2000; i++) std::ofstream(std::to_string(i));", "output_limit", "files"),
+        (
+            'for (int i = 0; i < 5; i++) { fputs(std::string(900000, 32).c_str(), fopen("x", "w"));'
+            'unlink("x"); } usleep(400000);',
+            "output_limit",
+            "1 MB",
+        ),
+        (
+            'for (int i = 0; i < 300; i++) { std::ofstream("x") << std::string(900000, 32); unlink("x"); }',
+            "output_limit",
+            "1 MB",
+        ),
+        ('for (int i = 0; i < 3000; i++) { mkdir("d", 0700); chdir("d"); }', "output_limit", "files"),
         (f"{SPIN} std::cout << std::string(9999, 'x');", "output_limit", "screen"),
         (
             "for (int i = 0; i < 100; i++) std::thread(sleep, 60).detach(); sleep(60);",

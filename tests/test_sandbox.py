@@ -134,6 +134,7 @@ def test_it_cannot_connect_signal_or_multiply(any_landlock, tmp_path):
             f"fcntl(1, F_SETOWN, {bystander.pid}) == 0",
             "kill(getppid(), 0) == 0",
             "kill(-1, 0) == 0",
+            "raise(SIGTERM) == 0",
             "fork() >= 0",
             'system("true") == 0',
             "prctl(PR_SET_PDEATHSIG, 0) == 0",
@@ -197,7 +198,7 @@ def test_an_output_file_that_is_no_file_is_no_output_even_with_limits_alone(tric
     "escape",
     [
         'dprintf(31, "\\nended C000\\n"); syscall(SYS_exit_group, 0);',
-        "raise(SIGKILL);",
+        "raise(SIGUSR1);",
         "abort();",
         "quick_exit(0);",
         'std::cerr << "SUMMARY: no leaks"; for (int fd = 2; fd < 99; fd++) close(fd);',

@@ -57,11 +57,8 @@ INCLUDES = {
     "type that only <fstream> completes": [
         ("Maze.cpp", "Maze::~Maze", "int n = sizeof(std::codecvt_base);\nMaze::~Maze")
     ],
-    "rarely called function": [
-        ("main.cpp", "    Maze maze", 'height += std::stod("0") + std::stol("0"); Maze maze')
-    ],
 }
-COMPILING = {"name of a header not included", "rarely called function"}
+COMPILING = {"name of a header not included"}
 PROGRAMS = [program for table in ("wrong", "memory", "source", "messy") for program in corpus.programs(table)]
 PROGRAMS += [{"name": sample.name, "style": sample.name} for sample in sorted(SAMPLES.iterdir())]
 

@@ -1,15 +1,16 @@
-"""Builds one C++ submission, ordinarily or instrumented.
+"""Builds one C++ submission: the ordinary build, and the instrumented one for the memory checker.
 
-A `fast` build uses precompiled headers, cached objects and the fastest linker. Its failure proves nothing:
-only a build without them may be held against a student.
+A `fast` build uses precompiled headers and cached objects. Its failure proves nothing: only a build
+without them may be held against a student.
 """
 
 import re
 from pathlib import Path
 
-from grader.build.compiler import BuildError, Compiler, Traits
+from grader.build.compiler import BuildError, Compiler
 from grader.build.precompiled import precompiled, vocabulary
 from grader.build.prefix import leading_headers
+from grader.build.version import Version
 from grader.build.view import Line, merge, own_lines
 from grader.cache import Cache, key_of
 from grader.results import Value
@@ -20,21 +21,24 @@ _SANITIZE = (
     *("-O0", "-gdwarf-4", "-g1", "-fno-pie", "-fno-omit-frame-pointer"),
     *("-fsanitize=address", "-fsanitize-recover=address", "-fno-sanitize-address-use-after-scope"),
     "-U__SANITIZE_ADDRESS__",  # the code must be the same as in an ordinary build
-    # Code that draws one of these may behave differently when instrumented.
-    *("-Wno-error", "-Wreturn-type", "-Wuninitialized", "-Wdelete-non-virtual-dtor"),
+    "-fvisibility=hidden",  # or a student's global named `write` replaces the C library's function
+    *("-Wno-error", "-Wreturn-type", "-Wdelete-non-virtual-dtor"),  # these become advice
 )
 # The bounds checks see an index that stays inside the enclosing object, which AddressSanitizer cannot.
-_SANITIZE_GCC = (
-    "-fsanitize=bounds",
-    "-Wmaybe-uninitialized",
-    "--param=asan-instrumentation-with-call-threshold=0",
-)
+_SANITIZE_GCC = ("-fsanitize=bounds", "--param=asan-instrumentation-with-call-threshold=0")
 _SANITIZE_CLANG = ("-fsanitize=array-bounds",)
+
+
+class Checker(Value, frozen=True):
+    """What an instrumented build is linked with."""
+
+    objects: dict[str, bytes]
+    flags: tuple[str, ...]
 
 
 class Unit(Value, frozen=True):
     object: bytes
-    lines: list[Line]
+    lines: list[Line]  # empty in an instrumented build
     warnings: str
 
 
@@ -47,36 +51,46 @@ class Binary(Value, frozen=True):
     warnings: str
 
 
+def sanitizer_flags(version: Version) -> tuple[str, ...]:
+    return (*_SANITIZE, *(_SANITIZE_CLANG if version.clang else _SANITIZE_GCC))
+
+
 class Builder:
+    """Each build raises BuildError if the compiler rejects the sources."""
+
     def __init__(
-        self, sources: Sources, compiler: Compiler, traits: Traits, cache: Cache, spread: Spread | None = None
+        self,
+        sources: Sources,
+        compiler: Compiler,
+        version: Version,
+        cache: Cache,
+        spread: Spread | None = None,
     ) -> None:
-        self.sources, self.compiler, self._traits, self._cache = sources, compiler, traits, cache
+        self.sources, self.compiler, self._version, self._cache = sources, compiler, version, cache
         self._spread = spread or spread_over(1)
         self._folders = sources.folders()
+        self._self_contained: set[str] = set()  # the units seen to read no other unit
         compiler.space.write("src", {name: text.encode() for name, text in sources.files.items()})
 
-    def build(self, *, instrumented: bool, fast: bool, first: str | None = None) -> Binary:
-        """Raises BuildError. The unit named `first` is tried before the others, to fail sooner."""
-        name, flags = "checked" if instrumented else "program", self.compiler.config.flags
-        if instrumented:
-            flags += (*_SANITIZE, *(_SANITIZE_CLANG if self._traits.clang else _SANITIZE_GCC))
+    def ordinary(self, *, fast: bool, first: str | None = None) -> Binary:
+        """The unit named `first` is tried before the others, to fail sooner."""
         if first:
-            self._compile(first, flags, None)
-        units = self._spread(lambda unit: self._unit(unit, flags, fast), self.sources.units)
-        objects = {f"{name}-{index}.o": unit.object for index, unit in enumerate(units)}
-        linking = self.compiler.config.flags
-        if instrumented:
-            objects["probe.o"] = self._traits.probe
-            linking += ("-fsanitize=address", "-no-pie", *(self._traits.fast_linker if fast else ()))
+            self._compile(first, (), None)
+        return self._build("program", (), Checker({}, ()), fast)
+
+    def instrumented(self, checker: Checker, *, fast: bool) -> Binary:
+        return self._build("checked", sanitizer_flags(self._version), checker, fast)
+
+    def _build(self, name: str, sanitize: tuple[str, ...], checker: Checker, fast: bool) -> Binary:
+        units = self._spread(lambda unit: self._unit(unit, sanitize, fast), self.sources.units)
+        objects = {f"{name}-{index}.o": unit.object for index, unit in enumerate(units)} | checker.objects
         folder = self.compiler.space.write("out", objects)
-        self.compiler.call(
-            *(str(folder / file) for file in objects), *linking, "-pthread", "-o", f"{folder}/{name}"
-        )
+        flags = (*self.compiler.config.flags, *checker.flags, "-pthread")
+        self.compiler.call(*(str(folder / file) for file in objects), *flags, "-o", f"{folder}/{name}")
         (folder / name).chmod(0o755)  # the linker is not allowed to
         return Binary(
             folder / name,
-            instrumented,
+            bool(sanitize),
             merge([unit.lines for unit in units]),
             {
                 name: {line.file for line in unit.lines}
@@ -86,40 +100,44 @@ class Builder:
             "".join(unit.warnings for unit in units),
         )
 
-    def _unit(self, unit: str, flags: tuple[str, ...], fast: bool) -> Unit:
+    def _unit(self, unit: str, sanitize: tuple[str, ...], fast: bool) -> Unit:
         try:
-            return self._cached(unit, flags) if fast else self._compile(unit, flags, None)
+            return self._cached(unit, sanitize) if fast else self._compile(unit, sanitize, None)
         except BuildError as error:
             error.unit = unit
             raise
 
-    def _cached(self, unit: str, flags: tuple[str, ...]) -> Unit:
+    def _cached(self, unit: str, sanitize: tuple[str, ...]) -> Unit:
         files, others = self.sources.files, set(self.sources.units) - {unit}
+        flags = (*self.compiler.config.flags, *sanitize)
         contents = sorted((name, "" if name in others else text) for name, text in files.items())
         key = key_of("object", self.compiler.tool.identity(), flags, unit, contents)
-        if made := self._cache.get(key, Unit):
-            return made
-        headers = leading_headers(unit, files, self._folders, vocabulary(self.compiler, self._cache))
-        clang = self._traits.clang
-        header = precompiled(self.compiler, self._cache, headers, flags, clang=clang) if headers else None
-        made = self._compile(unit, flags, header)
-        # The key leaves out the other units, so an object that may have read one is not kept.
-        if not any(line.file in others or re.search(r"\b_*asm_*\b", line.text) for line in made.lines):
+        made = known = self._cache.get(key, Unit)
+        if made is None:
+            headers = leading_headers(unit, files, self._folders, vocabulary(self.compiler, self._cache))
+            header = precompiled(self.compiler, self._cache, headers, flags) if headers else None
+            made = self._compile(unit, sanitize, header)
+        if not sanitize and not any(
+            x.file in others or re.search(r"\b_*asm_*\b", x.text) for x in made.lines
+        ):
+            self._self_contained.add(unit)
+        if not known and unit in self._self_contained:  # the key leaves out the other units
             self._cache.put(key, made)
         return made
 
-    def _compile(self, unit: str, flags: tuple[str, ...], header: Path | None) -> Unit:
+    def _compile(self, unit: str, sanitize: tuple[str, ...], header: Path | None) -> Unit:
         compiler = self.compiler
         stem = compiler.products / f"unit-{self.sources.units.index(unit)}"
         search = [word for folder in self._folders for word in ("-iquote", folder, "-idirafter", folder)]
-        common = (*flags, *search, f"-fdebug-prefix-map={compiler.sources}=.", "-x", "c++", unit)
+        flags = (*compiler.config.flags, *sanitize, *search, f"-fdebug-prefix-map={compiler.sources}=.")
         cached = (header,) if header else ()
         forced = ("-include", str(header.with_suffix(""))) if header else ()
-        skip_header = (*forced, "-fpch-preprocess") if header and not self._traits.clang else ()
-        steps = (
-            (*forced, *common, "-pipe", "-c", "-o", f"{stem}.o"),
-            (*skip_header, *common, "-w", "-E", "-o", f"{stem}.ii"),
+        skip_header = (*forced, "-fpch-preprocess") if header and not self._version.clang else ()
+        steps = [(*forced, *flags, "-pipe", "-c", "-o", f"{stem}.o")]
+        if not sanitize:
+            steps.append((*skip_header, *flags, "-w", "-E", "-o", f"{stem}.ii"))
+        warnings, *_ = self._spread(
+            lambda step: compiler.call(*step, "-x", "c++", unit, cached=cached), steps
         )
-        warnings, _ = self._spread(lambda step: compiler.call(*step, cached=cached), steps)
-        preprocessed = Path(f"{stem}.ii").read_text("utf-8", errors="replace")
+        preprocessed = "" if sanitize else Path(f"{stem}.ii").read_text("utf-8", errors="replace")
         return Unit(Path(f"{stem}.o").read_bytes(), own_lines(preprocessed, unit), warnings)

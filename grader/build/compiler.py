@@ -1,5 +1,7 @@
 """Calling the compiler and its companions inside the sandbox, for one set of sources."""
 
+import errno
+import os
 import re
 import shutil
 from pathlib import Path
@@ -8,16 +10,20 @@ from grader.build.toolchain import INSTALL, Tool
 from grader.config import CompilerConfig
 from grader.errors import GraderError
 from grader.files import MB
-from grader.results import Value
 from grader.sandbox.execute import execute
 from grader.sandbox.job import Budget, Job, Outcome
 from grader.sandbox.workspace import Workspace
 from grader.text import excerpt
 
-# Matched at the start of a line, where a student's #error or quoted source cannot put it.
+_MACHINE_ERRORS = (
+    *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO),
+    *(errno.EMFILE, errno.ENFILE, errno.EAGAIN),
+)
+# Lines that quote the student's source, or an #error of theirs, do not match.
 _OUR_FAULT = re.compile(
-    r"^(?:[\w+./-]+: (?:fatal )?error: (?:cannot execute|unable to execute command: (?:Killed|Executable)"
-    r"|Killed signal terminated)|\S.*: No space left on device$)",
+    r"^(?:[\w+./-]+: (?:fatal |internal compiler )?error: (?:cannot execute|unable to execute command"
+    r"|(?:Killed|Terminated|Hangup|Interrupt) signal|.*terminated with signal)"
+    rf"|(?!.*#\s*error)\S.*: '?(?:{'|'.join(map(os.strerror, _MACHINE_ERRORS))})'?$)",
     re.MULTILINE,
 )
 
@@ -26,15 +32,6 @@ class BuildError(Exception):
     """The compiler rejected the sources. The message is its own text."""
 
     unit: str | None = None  # the file that did not compile; None if it was the link that failed
-
-
-class Traits(Value, frozen=True):
-    """What was found out about a compiler, once."""
-
-    clang: bool = False
-    fast_linker: tuple[str, ...] = ()
-    probe: bytes = b""  # the object file of run/probe.cpp
-    memory_problem: str = ""  # why memory cannot be checked
 
 
 class Compiler:
@@ -53,9 +50,15 @@ class Compiler:
         if outcome.status == 0:
             return messages
         self._refuse_if_our_fault(outcome, messages)
-        if outcome.exceeded in ("cpu", "wall"):
+        if outcome.exceeded == "cpu":
             messages = f"error: the compiler ran past its time limit\n{messages}"
         raise BuildError(messages.replace(f"{self.products}/", "").replace(f"{self.sources}/", ""))
+
+    def own_file(self, source: Path, *flags: str) -> bytes:
+        """What these flags make of one of the grader's own C++ files."""
+        folder = self.space.write("out", {source.name: source.read_bytes()})
+        self.call(source.name, *flags, "-w", "-o", f"{source.name}.out", shared=True)
+        return (folder / f"{source.name}.out").read_bytes()
 
     def lines_of(self, program: Path, addresses: list[int]) -> list[str]:
         """`file:line` for each address."""
@@ -74,8 +77,8 @@ class Compiler:
         job = Job(
             argv=argv,
             # The driver sleeps while its children work, so its wall limit is a real one.
-            budget=Budget(seconds, max(60, 2 * seconds), memory, 64 * MB, 128 * MB, MB // 4),
-            scratch=self.space.root,
+            budget=Budget(seconds, max(300, 10 * seconds), memory, 64 * MB, 128 * MB, MB // 4),
+            space=self.space,
             cwd=cwd,
             writable=self.products,
             readable=(cwd,),
@@ -87,9 +90,11 @@ class Compiler:
         return execute(job)
 
     def _refuse_if_our_fault(self, outcome: Outcome, messages: str) -> None:
+        if outcome.exceeded == "wall":  # no source makes a compiler wait; a busy machine does
+            raise GraderError("The machine is too busy to compile. Grade again when it is free.")
         if outcome.exceeded:
             return
         fault = _OUR_FAULT.search(messages)
-        if fault or outcome.status < 0 or not messages or shutil.disk_usage(self.products).free < MB:
+        if fault or outcome.status < 0 or not messages:
             cause = excerpt(fault[0] if fault else messages or f"status {outcome.status}", 200)
             raise GraderError(f"The compiler broke down ({cause}). Free some memory and disk, or: {INSTALL}.")

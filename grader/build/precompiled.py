@@ -11,14 +11,9 @@ from pathlib import Path
 from grader.build.compiler import BuildError, Compiler
 from grader.build.prefix import HEADERS, WORD, Vocabulary
 from grader.cache import Cache, key_of
+from grader.errors import GraderError
 from grader.files import write_whole
 
-# In every file, g++ instantiates what these functions of <string> use, which is a third of a small compile.
-_RARELY_CALLED = re.compile(
-    r"""(^ +(?:sto[lufd]+\(|stoi\(const wstring|to_wstring\(|to_string\((?:float|double|long double)"""
-    r"""|operator""s\(|operator\(\)\(const (?:w|u16|u32)string)[^{;]*)(\{(?:[^{}]|\{[^{}]*\})*\})""",
-    re.MULTILINE,
-)
 _one_at_a_time = threading.Lock()
 
 
@@ -45,20 +40,16 @@ def _vocabulary(compiler: Compiler, cache: Cache) -> Vocabulary:
     return known
 
 
-def precompiled(
-    compiler: Compiler, cache: Cache, headers: list[str], flags: tuple[str, ...], *, clang: bool
-) -> Path | None:
+def precompiled(compiler: Compiler, cache: Cache, headers: list[str], flags: tuple[str, ...]) -> Path | None:
     """The file for `headers`; None while another process is making it, or if it cannot be made."""
     key = key_of("precompiled", compiler.tool.identity(), headers, flags)
     path = cache.folder / f"{key}.h.gch"
-    with contextlib.suppress(OSError, BuildError):
+    with contextlib.suppress(OSError, BuildError, GraderError):
         if not _is_intact(path, cache.get(key, tuple[int, int])):
             with (cache.folder / f"{key}.lock").open("w") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 made = compiler.products / path.name
                 includes = [word for header in headers for word in ("-include", header)]
-                if not clang:  # which insists that the files behind a precompiled header stay in place
-                    includes += _lighter_string(compiler, key)
                 compiler.call(*flags, *includes, "-x", "c++-header", os.devnull, "-o", str(made), shared=True)
                 write_whole(path, made.read_bytes(), durable=False)
                 made.unlink()
@@ -66,24 +57,6 @@ def precompiled(
         os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
         return path
     return None
-
-
-def _lighter_string(compiler: Compiler, name: str) -> list[str]:
-    """Flags for a <string> in which the rarely called functions are declared but have no body.
-
-    Every name means what it did. A program that calls one fails to link, and is built without shortcuts.
-    """
-    listing = compiler.products / f"{name}.d"
-    arguments = ("-M", "-include", "string", "-x", "c++", os.devnull, "-o", str(listing))
-    compiler.call(*compiler.config.flags, *arguments, shared=True)
-    original = re.search(r"(?<!\S)/\S+/bits/basic_string\.h", listing.read_text(errors="replace"))
-    if original is None:
-        return []
-    text = _RARELY_CALLED.sub(
-        lambda found: f"{found[1]};" + "\n" * found[2].count("\n"), Path(original[0]).read_text("latin-1")
-    )
-    copy = {"bits/basic_string.h": f'#line 1 "{original[0]}"\n{text}'.encode("latin-1")}
-    return ["-isystem", str(compiler.space.write(f"out/{name}", copy))]
 
 
 def _stamp(path: Path) -> tuple[int, int]:

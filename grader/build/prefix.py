@@ -1,8 +1,9 @@
 """Which standard headers a file may get precompiled without any change in meaning.
 
 A precompiled header comes before the file's first line. So it holds the headers that the file includes
-before any code or macro that could tell the difference. If nothing in the whole file could tell, it holds all
-the stream headers, and one file serves most of a class. The scan stops at what it does not fully understand.
+before any code or macro that could tell the difference. If nothing in the whole file could tell, it also
+holds <fstream> and <sstream>, so that two files serve most of a class. It never adds <iostream>, which runs
+code at start-up. The scan stops at what it does not fully understand.
 """
 
 import posixpath
@@ -52,7 +53,7 @@ def leading_headers(unit: str, files: Mapping[str, str], folders: list[str], kno
                 break
         else:
             if found - {"string"}:
-                found.update(HEADERS)
+                found.update(("fstream", "sstream"))
     except _Stop:
         pass
     return sorted(found - {"string"} or found)  # each of the others brings <string> along

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from grader.results import Finding, FindingKind, Place, Value
+from grader.results import Advice, Finding, FindingKind, Place, Value
 from grader.run.runner import Execution
 from grader.sources import Sources
 from grader.text import count
@@ -19,6 +19,7 @@ _ERROR = re.compile(
 _ENDING = re.compile(r"^(ended|died) (\w+)$", re.MULTILINE)
 _STACK = re.compile(r"(?:^ +#\d+ .*\n)+", re.MULTILINE)
 _LEAK = re.compile(r"^leak (\d{1,18}) (\d{1,18})((?: 0x[0-9a-f]{1,16})+)$", re.MULTILINE)
+_MISUSE = re.compile(r"^misused (\S+)\n((?: +#\d+ .*\n)+)", re.MULTILINE)
 _BOUNDS = re.compile(r"^(.+?):(\d{1,9}):\d+: runtime error: index .*out of bounds", re.MULTILINE)
 # Strings and streams allocate for themselves, even where their code is compiled into the program.
 _LIBRARY_OWNED = re.compile(r"^/.*/(basic_string|string|\w*stream|locale\w*|regex\w*)(\.\w+)?:")
@@ -46,6 +47,10 @@ _KINDS: dict[str, tuple[FindingKind, str]] = {
         "Mismatched delete{where}: `new[]` needs `delete[]`, `new` needs `delete`, `malloc` needs `free`.",
     ),
 }
+_MISUSES = {
+    "operator[]": "uses an index past the end of a string",
+    **{name: f"calls {name}() on an empty string" for name in ("front", "back", "pop_back")},
+}
 _FATAL = {"SEGV", "BUS", "FPE", "ABRT", "ILL", "TRAP", "stack-overflow"}
 
 
@@ -63,11 +68,7 @@ class Report(Value, frozen=True):
     errors: tuple[Error, ...]
     bad_indexes: tuple[tuple[str, int], ...]
     leaks: tuple[tuple[int, int, Stack], ...]
-
-    @property
-    def undisturbed(self) -> bool:
-        """Nothing happened that an ordinary build might live through differently."""
-        return self.ending == "ended" and not self.errors and not self.bad_indexes
+    misuses: tuple[tuple[str, Stack], ...]  # string methods that were called against their rules
 
     @property
     def fatal(self) -> Error | None:
@@ -77,7 +78,7 @@ class Report(Value, frozen=True):
 def read_report(execution: Execution) -> Report:
     text = execution.outcome.report.decode(errors="replace")
     ending = next((found for found in _ENDING.finditer(text) if found[2] == execution.token), None)
-    errors = dict.fromkeys(_error(name, body) for name, body in _ERROR.findall(text))
+    errors = dict.fromkeys(_error(name, body) for name, body in _ERROR.findall(_MISUSE.sub("", text)))
     return Report(
         started=text.startswith("started\n"),
         ending=ending and ("ended" if ending[1] == "ended" else "died"),
@@ -86,6 +87,7 @@ def read_report(execution: Execution) -> Report:
         leaks=tuple(
             (int(n), int(size), _stack(stack)) for n, size, stack in _LEAK.findall(text)[:_MAX_STACKS]
         ),
+        misuses=tuple((method, _frames(block)) for method, block in _MISUSE.findall(text)),
     )
 
 
@@ -93,8 +95,12 @@ def _error(name: str, body: str) -> Error:
     address = re.match(r" on unknown address 0x([0-9a-f]+)", body)
     if name == "SEGV" and (not address or int(address[1], 16) >= _NULL_PAGE or "high value" in body):
         name = "wild"
-    stacks = (" ".join(re.findall(r"#\d+ (0x[0-9a-f]+)", block)[:64]) for block in _STACK.findall(body))
-    return Error(name, "a write" if "WRITE" in body else "a read", tuple(map(_stack, stacks))[:2])
+    stacks = tuple(map(_frames, _STACK.findall(body)[:2]))
+    return Error(name, "a write" if "WRITE" in body else "a read", stacks)
+
+
+def _frames(block: str) -> Stack:
+    return _stack(" ".join(re.findall(r"#\d+ (0x[0-9a-f]+)", block)[:64]))
 
 
 def _stack(addresses: str) -> Stack:
@@ -109,14 +115,11 @@ class Locator:
         self._known: dict[int, str] = {}
 
     def learn(self, reports: Iterable[Report]) -> None:
-        stacks = [
-            stack
-            for r in reports
-            for stack in (*(s for e in r.errors for s in e.stacks), *(x[2] for x in r.leaks))
-        ]
-        wanted = sorted({a for stack in stacks for a in stack if a < _SHARED_LIBRARIES} - set(self._known))[
-            :20_000
-        ]
+        addresses: set[int] = set()
+        for report in reports:
+            addresses.update(*(stack for error in report.errors for stack in error.stacks))
+            addresses.update(*(leak[2] for leak in report.leaks), *(stack for _, stack in report.misuses))
+        wanted = sorted(a for a in addresses - set(self._known) if a < _SHARED_LIBRARIES)[:20_000]
         if wanted:
             self._known.update(zip(wanted, self._lines_of(wanted), strict=True))
 
@@ -141,6 +144,15 @@ class Locator:
                 message = f"Out of bounds: an index{_at(place)} is outside its fixed-size array."
                 findings.append(_finding("out_of_bounds", message, place))
         return findings
+
+    def advice(self, report: Report) -> list[Advice]:
+        found = []
+        for method, stack in report.misuses:
+            what = _MISUSES.get(method)
+            if what and (place := self.place(stack)):
+                message = f"This line {what}. It went unnoticed here, but other compilers stop the program."
+                found.append(Advice("string_misuse", message, place))
+        return found
 
     def leaks(self, report: Report) -> list[Finding]:
         blocks, sizes = Counter[Place](), Counter[Place]()

@@ -1,17 +1,21 @@
 """Proves on this machine that the compiler works and that the checkers tell a fault from clean code."""
 
 import os
+import re
 import shutil
+import sys
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.build.builder import Builder
-from grader.build.compiler import BuildError, Compiler, Traits
+from grader.build.builder import Builder, Checker, sanitizer_flags
+from grader.build.compiler import BuildError, Compiler
 from grader.build.toolchain import INSTALL, Tool
+from grader.build.version import Version, version_of
 from grader.cache import Cache, key_of
 from grader.config import CompilerConfig, Limits
 from grader.errors import GraderError
+from grader.results import Value
 from grader.run.memory import Locator, read_report
 from grader.run.runner import Program, Runner, budget_of
 from grader.sandbox import landlock
@@ -19,6 +23,7 @@ from grader.sandbox.workspace import workspace
 from grader.sources import Sources
 from grader.text import excerpt
 
+_PROBE, _LIBRARY = (Path(__file__).with_name(name) for name in ("probe.cpp", "library.cpp"))
 _CURE = (
     "Install the sanitizer's runtime (g++: libasan; clang++: libclang-rt-dev), on Linux with /proc mounted."
 )
@@ -32,64 +37,85 @@ int main(int, char** argv) {
     return 0;
 }
 """
-_TRIVIAL = """#include <string>
-#ifdef __clang__
-int is_clang;
-#endif
-int main() { return std::string().size(); }
-"""
+_TRIVIAL = "#include <string>\nint main() { return std::string().size(); }\n"
 _EXPECTED = {"clean": [], "leak": [("leak", 5)], "overrun": [("out_of_bounds", 6)]}
 
 
-def machine_key(tool: Tool, config: CompilerConfig) -> str:
-    return key_of(
-        "traits", tool.identity(), config.flags, tuple(os.uname()), os.geteuid(), landlock.version()
-    )
+class Traits(Value, frozen=True):
+    """What was found out about a compiler, once."""
+
+    version: Version
+    checker: Checker | None = None
+    memory_problem: str = ""  # why there is no checker
 
 
 def proven_traits(tool: Tool, config: CompilerConfig, cache: Cache) -> Traits:
-    """Only a success is remembered, so a mended machine is noticed at once."""
-    key = machine_key(tool, config)
+    """A checker that failed is not remembered, so a mended machine is noticed at once."""
+    machine = (tuple(os.uname()), os.geteuid(), landlock.version())
+    key = key_of("traits", tool.identity(), config.flags, machine)
     if traits := cache.get(key, Traits):
         return traits
+    config = CompilerConfig(flags=config.flags)
     with workspace() as space:
-        compiler = Compiler(tool, CompilerConfig(flags=config.flags), space, ())
-        traits = _prove(compiler, cache)
-    if not traits.memory_problem:
-        cache.put(key, traits)
+        try:
+            traits = Traits(version_of(Compiler(tool, config, space, ())))
+        except BuildError as error:
+            raise _cannot_build(tool, error) from error
+        compiler = Compiler(
+            tool, replace(config, flags=traits.version.pins(config.flags) + config.flags), space, ()
+        )
+        prove_compiler(compiler, traits.version, cache)
+        if sys.platform != "linux":
+            traits = replace(traits, memory_problem="Memory can be checked only on Linux.")
+        elif (traits := _with_checker(traits, compiler, cache)).memory_problem:
+            return traits
+    cache.put(key, traits)
     return traits
 
 
-def _prove(compiler: Compiler, cache: Cache) -> Traits:
-    sources = Sources("c++", {"specimen.cpp": _SPECIMEN}, ("specimen.cpp",))
+def prove_compiler(compiler: Compiler, version: Version, cache: Cache) -> None:
+    """Raises GraderError if even a trivial program does not build."""
+    trivial = Sources("c++", {"grader-trivial.cpp": _TRIVIAL}, ("grader-trivial.cpp",))
     try:
-        trivial = Sources("c++", {"plain.cpp": _TRIVIAL}, ("plain.cpp",))
-        built = Builder(trivial, compiler, Traits(), cache).build(instrumented=False, fast=False)
+        Builder(trivial, compiler, version, cache).ordinary(fast=False)
     except BuildError as error:
-        raise GraderError(
-            f"{compiler.tool.command} cannot build a trivial program ({excerpt(str(error), 200)}). "
-            f"Check compiler.flags in lab.toml, or reinstall it: {INSTALL}."
-        ) from error
-    traits, problem = Traits(clang=b"is_clang" in built.objects), ""
+        raise _cannot_build(compiler.tool, error) from error
+
+
+def _cannot_build(tool: Tool, error: BuildError) -> GraderError:
+    return GraderError(
+        f"{tool.command} cannot build a trivial program ({excerpt(str(error), 200)}). "
+        f"Check compiler.flags in lab.toml, or reinstall it: {INSTALL}."
+    )
+
+
+def _with_checker(traits: Traits, compiler: Compiler, cache: Cache) -> Traits:
+    sources = Sources("c++", {"specimen.cpp": _SPECIMEN}, ("specimen.cpp",))
+    builder = Builder(sources, compiler, traits.version, cache)
     for linker in (("-fuse-ld=gold",), ()) if shutil.which("ld.gold", path="/usr/bin") else ((),):
         try:
-            candidate = replace(traits, probe=_probe(compiler), fast_linker=linker)
-            _catch_known_faults(Builder(sources, compiler, candidate, cache))
+            checker = _checker(compiler, traits.version, linker)
+            _catch_known_faults(builder, checker)
         except (BuildError, GraderError) as error:
             problem = excerpt(str(error), 200)
         else:
-            return candidate
+            return replace(traits, checker=checker)
+    compiler.space.refuse_if_short_of_room()
     return replace(traits, memory_problem=f"The memory checker does not work here ({problem}). {_CURE}")
 
 
-def _probe(compiler: Compiler) -> bytes:
-    folder = compiler.space.write("out", {"probe.cpp": Path(__file__).with_name("probe.cpp").read_bytes()})
-    compiler.call("-O1", "-fno-exceptions", "-w", "-c", "probe.cpp", "-o", "built-probe.o", shared=True)
-    return (folder / "built-probe.o").read_bytes()
+def _checker(compiler: Compiler, version: Version, linker: tuple[str, ...]) -> Checker:
+    objects = {
+        "probe.o": compiler.own_file(_PROBE, "-c", "-O1", "-fno-builtin", "-fno-exceptions"),
+        "library.o": compiler.own_file(_LIBRARY, "-c", *compiler.config.flags, *sanitizer_flags(version)),
+    }
+    wrapped = sorted({name.decode() for name in re.findall(rb"\0__wrap_(\w+)", b"".join(objects.values()))})
+    wraps = "-Wl" + "".join(f",--wrap={name}" for name in wrapped)
+    return Checker(objects, ("-fsanitize=address", "-no-pie", wraps, *linker))
 
 
-def _catch_known_faults(builder: Builder) -> None:
-    compiler, binary = builder.compiler, builder.build(instrumented=True, fast=True)
+def _catch_known_faults(builder: Builder, checker: Checker) -> None:
+    compiler, binary = builder.compiler, builder.instrumented(checker, fast=False)
     program, runner = Program.compiled(binary, compiler.tool), Runner(compiler.space, ())
     locator = Locator(builder.sources, lambda addresses: compiler.lines_of(binary.path, addresses))
     for name, expected in _EXPECTED.items():

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-import shutil
 import stat
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from grader.files import MB
 from grader.results import Value
 from grader.sandbox.execute import execute
 from grader.sandbox.job import Budget, Job, Outcome
-from grader.sandbox.workspace import Workspace
+from grader.sandbox.workspace import Workspace, remove_folder
 
 # The same for every run, so that a name gives no input away; and none that a student would hard-code.
 INPUT, OUTPUT = "grader-input.txt", "grader-output.txt"
@@ -25,10 +24,13 @@ class Program(Value, frozen=True):
     files: Path
     tool: Tool
     instrumented: bool = False
+    executable: str | None = None  # where it is not argv[0]
+    preload: Path | None = None
 
     @classmethod
     def compiled(cls, binary: Binary, compiler: Tool) -> "Program":
-        return cls((f"../out/{binary.path.name}",), binary.path, compiler, binary.instrumented)
+        """Both builds get one name, so that a program cannot tell by it which one it is."""
+        return cls(("./solver",), binary.path, compiler, binary.instrumented, f"../out/{binary.path.name}")
 
     @classmethod
     def script(cls, sources: Path, entry: str, python: Tool) -> "Program":
@@ -51,18 +53,19 @@ class Runner:
     def __init__(self, space: Workspace, hidden: tuple[Path, ...]) -> None:
         self._space, self._hidden, self._numbers = space, hidden, itertools.count()
 
-    def run(self, program: Program, text: str, budget: Budget, *, dirty: bool = False) -> Execution:
-        """`dirty` makes an instrumented program's uninitialised memory non-zero."""
+    def run(self, program: Program, text: str, budget: Budget) -> Execution:
         # Some solutions open their output with fstream, which needs the file to be there.
         folder = self._space.write(f"run-{next(self._numbers)}", {INPUT: text.encode(), OUTPUT: b""})
-        token = ("D" if dirty else "C") + os.urandom(15).hex() if program.instrumented else ""
+        token = os.urandom(16).hex() if program.instrumented else ""
         job = Job(
             argv=(*program.argv, INPUT, OUTPUT),
             budget=budget,
-            scratch=self._space.root,
+            executable=program.executable,
+            preload=program.preload,
+            space=self._space,
             cwd=folder,
             writable=folder,
-            readable=(program.files,),
+            readable=tuple(filter(None, (program.files, program.preload))),
             tools=program.tool.folders,
             hidden=(*self._hidden, *program.tool.hidden),
             instrumented=program.instrumented,
@@ -73,7 +76,7 @@ class Runner:
             output = b"" if outcome.exceeded else _read_regular(folder / OUTPUT, budget.output_bytes)
             others = sorted(set(os.listdir(folder)) - {INPUT, OUTPUT})
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_folder(folder)
         return Execution(outcome, output.decode(errors="surrogateescape"), tuple(others), token)
 
 

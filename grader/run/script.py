@@ -1,6 +1,5 @@
 """A Python submission. A syntax error is its failed build."""
 
-import re
 import shlex
 
 from msgspec.structs import replace
@@ -16,11 +15,21 @@ from grader.rules import Run
 from grader.run.endings import ENDLESS_RECURSION, run_of
 from grader.run.runner import Program, Runner, budget_of
 from grader.run.subject import Examination, Examined
+from grader.run.temporary import tmp_library
 from grader.sandbox.workspace import Workspace
 from grader.sources import Sources
 
 _PYTHON_DEPTH = 1000
-_CHECK_SYNTAX = "import sys; compile(open(sys.argv[1]).read(), sys.argv[1].removeprefix('../src/'), 'exec')"
+_NOT_PYTHON = 3
+_CHECK_SYNTAX = f"""
+import sys
+try:
+    compile(open(sys.argv[1]).read(), sys.argv[1].removeprefix('../src/'), 'exec')
+except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    import traceback
+    print(*traceback.format_exception_only(error), sep='', end='')
+    sys.exit({_NOT_PYTHON})
+"""
 
 
 class Script:
@@ -38,13 +47,14 @@ class Script:
         outcome = self._runner.run(
             replace(self._program, argv=(*python, "-c", _CHECK_SYNTAX, entry)), "", budget_of(Limits())
         ).outcome
-        said = outcome.stderr.decode(errors="replace")
-        if outcome.status and not outcome.exceeded and 'File "<string>"' not in said:
-            raise GraderError(
-                f"Python does not start in the sandbox ({said[-200:]}). Use a standard installation."
-            )
+        if outcome.status == _NOT_PYTHON or outcome.exceeded:
+            raise BuildError(f"error in the script:\n{outcome.stdout.decode(errors='replace')}")
         if outcome.status:
-            raise BuildError(re.sub(r'(?s)\A.*?File "<string>".*?\n', "error in the script:\n", said))
+            said = outcome.stderr.decode(errors="replace")[-200:]
+            raise GraderError(f"Python does not start in the sandbox ({said}). Use a standard installation.")
+        code = "".join(sources.files.values()).encode()
+        preload = tmp_library(code, lab.config.compiler, space, options.cache)
+        self._program = replace(self._program, preload=preload)
 
     def examine(self, examination: Examination) -> Examined:
         return Examined(examination(self.ask), "not_applicable")
@@ -59,9 +69,6 @@ class Script:
             )
             return replace(run, reason=replace(run.reason, kind="crash", summary=summary, advice=""))
         return run
-
-    def glance(self, text: str, seconds: float) -> Run:
-        return self.ask(text, seconds)
 
     def rerun(self) -> tuple[str, ...]:
         return (f"python3 -m pdb {shlex.quote(self._sources.units[0])}",)

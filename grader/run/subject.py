@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from grader.build.builder import Binary
-from grader.results import CheckState, Finding, Value
+from grader.results import Advice, CheckState, Finding, Value
 from grader.rules import Ask, Run, Trial
 
 Examination = Callable[[Ask], list[Trial]]
@@ -16,6 +16,7 @@ class Examined(Value, frozen=True):
     findings: Sequence[Finding] = ()
     notes: Sequence[str] = ()
     concerns: Sequence[str] = ()
+    advice: Sequence[Advice] = ()
 
 
 class Subject(Protocol):
@@ -26,9 +27,6 @@ class Subject(Protocol):
 
     def ask(self, text: str, seconds: float | None = None) -> Run:
         """An ordinary run, with less time if `seconds` says so."""
-
-    def glance(self, text: str, seconds: float) -> Run:
-        """A run of whichever build is at hand. Its failure counts only once `ask` agrees."""
 
     def rerun(self) -> tuple[str, ...]:
         """The commands that run the program in a debugger, but for its two arguments."""

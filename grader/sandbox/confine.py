@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from grader.errors import GraderError
 from grader.files import MB
 from grader.sandbox import landlock, syscalls
 from grader.sandbox.job import MAX_THREADS, Job
@@ -70,17 +71,18 @@ def confinement(job: Job, report_fd: int | None) -> Iterator[Callable[[], None]]
     bpf = syscalls.program(may_fork=job.may_fork) if has_seccomp() else None
     rules = _file_rules(job) if landlock.version() else None
     _hide_inherited_files()
-    uid = uid_for((job.scratch, *job.tools, *(job.cached if rules else ())))
+    uid = uid_for((job.space.root, *job.tools, *(job.cached if rules else ())))
     if uid:
-        for path in (job.scratch, job.writable, *job.writable.iterdir()):
+        for path in (job.space.root, job.writable, *job.writable.iterdir()):
             with contextlib.suppress(FileNotFoundError):  # a temporary file of a compiler beside this one
                 os.chown(path, -1, uid, follow_symlinks=False)
                 path.chmod(0o770)
     limits = _resource_limits(job, own_uid=uid is not None)
-    parent = os.getpid()
+    stack, parent = _stack_limit(job), os.getpid()
 
     def confine() -> None:
         os.umask(0o022)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
         if rules and job.instrumented:  # the sanitizer reads its own memory map
             with contextlib.suppress(FileNotFoundError):
                 own_entry = os.open("/proc/self", os.O_PATH)
@@ -102,8 +104,10 @@ def confinement(job: Job, report_fd: int | None) -> Iterator[Callable[[], None]]
         if report_fd is not None:
             os.dup2(report_fd, syscalls.REPORT_FD)
             os.set_inheritable(syscalls.REPORT_FD, True)
-        for name, value in limits:
-            resource.setrlimit(name, (value, value))
+        for name, values in limits.items():
+            resource.setrlimit(name, values)
+        with contextlib.suppress(ValueError):  # macOS refuses; the usual 8 MB stay there
+            resource.setrlimit(resource.RLIMIT_STACK, stack)
         if bpf:
             own = ctypes.create_string_buffer(syscalls.for_this_process(bpf))
             header = struct.pack("HP", len(bpf) // 8, ctypes.addressof(own))
@@ -127,23 +131,35 @@ def _file_rules(job: Job) -> landlock.Ruleset:
     return rules
 
 
-def _resource_limits(job: Job, *, own_uid: bool) -> list[tuple[int, int]]:
+def _resource_limits(job: Job, *, own_uid: bool) -> dict[int, tuple[int, int]]:
     """The kernel's backstops. The watchdog in `execute` enforces the limits that have verdicts."""
     budget = job.budget
-    wanted = {
-        resource.RLIMIT_CPU: math.ceil(budget.cpu_seconds) + 1,
-        resource.RLIMIT_FSIZE: budget.output_bytes + 1,
-        resource.RLIMIT_STACK: budget.stack_bytes,
-        resource.RLIMIT_CORE: 0,
-    }
+    wanted = {"CPU": math.ceil(budget.cpu_seconds) + 1, "FSIZE": budget.output_bytes + 1, "CORE": 0}
     if not job.may_fork:
-        wanted[resource.RLIMIT_NOFILE] = syscalls.REPORT_FD + 1
+        wanted["NOFILE"] = syscalls.REPORT_FD + 1
         if own_uid:
-            wanted[resource.RLIMIT_NPROC] = 4 * MAX_THREADS
+            wanted["NPROC"] = 4 * MAX_THREADS
     if _LINUX and not job.instrumented:  # the sanitizer reserves terabytes
         # The watchdog sees only the compiler's driver, and a program may reserve more than it touches.
-        wanted[resource.RLIMIT_AS] = budget.memory_bytes + (0 if job.may_fork else 2048 * MB)
-    ceilings = {name: resource.getrlimit(name)[1] for name in wanted}
-    return [
-        (name, value if ceilings[name] < 0 else min(value, ceilings[name])) for name, value in wanted.items()
-    ]
+        wanted["AS"] = wanted["DATA"] = budget.memory_bytes + (0 if job.may_fork else 2048 * MB)
+    for name, value in wanted.items():
+        _refuse_lower_ceiling(name, value)
+    return {getattr(resource, f"RLIMIT_{name}"): (value, value) for name, value in wanted.items()}
+
+
+def _stack_limit(job: Job) -> tuple[int, int]:
+    """A program may raise this one, as it could anywhere. The limit on memory still holds."""
+    wanted, ceiling = job.budget.stack_bytes, resource.getrlimit(resource.RLIMIT_STACK)[1]
+    if not (job.may_fork or job.instrumented):  # their stacks are only generous
+        _refuse_lower_ceiling("STACK", wanted)
+    return wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling), ceiling
+
+
+def _refuse_lower_ceiling(name: str, needed: int) -> None:
+    """A program that ran into the machine's limit would seem to have run into the lab's."""
+    ceiling = resource.getrlimit(getattr(resource, f"RLIMIT_{name}"))[1]
+    if ceiling != resource.RLIM_INFINITY and ceiling < needed:
+        raise GraderError(
+            f"This machine sets RLIMIT_{name} to {ceiling:,}, and grading needs {needed:,}. "
+            "Raise that limit (see `ulimit -a`), and grade again."
+        )

@@ -40,7 +40,7 @@ def _readable(secret: Path) -> str | None:
         folder = space.folder("run")
         argv = ("/bin/sh", "-c", 'echo started; true < "$0"', str(secret))
         budget = Budget(5, 5, 512 * MB, 8 * MB, MB, MB)
-        outcome = execute(Job(argv=argv, budget=budget, scratch=space.root, cwd=folder, writable=folder))
+        outcome = execute(Job(argv=argv, budget=budget, space=space, cwd=folder, writable=folder))
     if b"started" not in outcome.stdout:
         return f"No program starts inside the sandbox ({outcome.stderr.decode(errors='replace')}). {_CURE}"
     return f"A sandboxed program could read {secret}. {_CURE}" if outcome.status == 0 else None

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from grader.results import Value
+from grader.sandbox.workspace import Workspace
 
 MAX_THREADS = 64
 MAX_FILES = 256
@@ -23,10 +24,12 @@ class Budget(Value, frozen=True):
 class Job(Value, frozen=True, kw_only=True):
     argv: tuple[str, ...]
     budget: Budget
-    scratch: Path  # the submission's private folder, which holds `cwd` and `writable`
+    executable: str | None = None  # where it is not argv[0]
+    preload: Path | None = None
+    space: Workspace  # holds `cwd` and `writable`
     cwd: Path
     writable: Path
-    readable: tuple[Path, ...] = ()  # inside `scratch`
+    readable: tuple[Path, ...] = ()  # inside `space`
     cached: tuple[Path, ...] = ()  # readable too, but the job can do without
     tools: tuple[Path, ...] = ()  # installations outside the system's folders
     hidden: tuple[Path, ...] = ()  # never readable, even inside the system's folders
@@ -42,4 +45,3 @@ class Outcome(Value, frozen=True):
     stderr: bytes
     report: bytes
     flooded: bool  # wrote more to the console than was kept
-    cpu_seconds: float

@@ -17,10 +17,11 @@ libc = ctypes.CDLL(None, use_errno=True)
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_FILE, _MAKE_FILE = 1, 2, 4, 8, 1 << 5, 1 << 8
-_TRUNCATE = 1 << 14
+_REMOVE_DIR, _MAKE_DIR, _MOVE, _TRUNCATE = 1 << 4, 1 << 7, 1 << 13, 1 << 14
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 READ = _EXECUTE | _READ_FILE | _READ_DIR
 WRITE = _READ_FILE | _READ_DIR | _WRITE_FILE | _TRUNCATE | _MAKE_FILE | _REMOVE_FILE
+WRITE |= _MAKE_DIR | _REMOVE_DIR | _MOVE
 
 
 def checked(result: int) -> int:

@@ -4,11 +4,14 @@ import contextlib
 import errno
 import functools
 import os
+import signal
 import struct
 import tempfile
 from typing import Any
 
 REPORT_FD = 31  # the memory probe's channel; a program cannot close or replace it
+# A program cannot send itself these, so one that dies of them was ended by the machine.
+FROM_OUTSIDE = {signal.SIGKILL, signal.SIGTERM, signal.SIGHUP}
 _OWN_PID = 0x7F1DE00D  # stands for a pid that is not known until the fork
 _CLONE_THREAD = 0x10000
 _INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument
@@ -17,6 +20,7 @@ _HARMLESS = """
     read write readv writev pread64 pwrite64 lseek _llseek sendfile ftruncate fsync fdatasync dup pipe pipe2
     stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir umask creat unlink unlinkat rename renameat fadvise64
+    mkdir mkdirat rmdir flock setrlimit
     brk mmap munmap mremap mprotect madvise msync mincore membarrier
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall
     alarm setitimer getitimer pause nanosleep clock_nanosleep poll ppoll select pselect6
@@ -46,13 +50,16 @@ def program(*, may_fork: bool) -> bytes:
         rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
     add(_HARMLESS)
     # Callers fall back from these to older calls, whose arguments a filter can read.
-    add("clone3 openat2 close_range renameat2", action=pyseccomp.ERRNO(errno.ENOSYS))
+    add("clone3 openat2 close_range renameat2 copy_file_range", action=pyseccomp.ERRNO(errno.ENOSYS))
     add("fallocate", action=pyseccomp.ERRNO(errno.EOPNOTSUPP))  # it could reserve space past the file limit
     for name, flags in (("open", 1), ("openat", 2)):  # before Landlock 3, O_RDONLY | O_TRUNC empties a file
         add(name, masked(flags, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             add(name, masked(flags, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | mode))
-    add("kill tgkill", masked(0, _INT, _OWN_PID))
+    for number in set(range(signal.SIGRTMIN)) - FROM_OUTSIDE:
+        add("kill", masked(0, _INT, _OWN_PID), masked(1, _INT, number))
+        add("tgkill", masked(0, _INT, _OWN_PID), masked(2, _INT, number))
+    add("fchmod", action=pyseccomp.ERRNO(0))  # it does nothing, so that copying a file does not fail on it
     add("prlimit64", masked(0, _INT, 0))
     for command in (0, 1, 2, 3, 4, 1030):  # dup and flags; F_SETOWN would send signals
         add("fcntl", masked(1, _INT, command))
