@@ -1,5 +1,7 @@
 """The ways in which work stops. Each message is written for the person who has to act on it."""
 
+import sys
+
 
 class InputError(Exception):
     """A file or an argument from the user cannot be used."""
@@ -11,3 +13,10 @@ class GraderError(Exception):
 
 class UnreadableError(Exception):
     """An upload holds no program that can be graded."""
+
+
+def require_unix() -> None:
+    if sys.platform == "win32":
+        raise GraderError(
+            "This does not run on Windows itself. Use WSL (`wsl --install`), and run it in there."
+        )

@@ -16,6 +16,14 @@ def pytest_addoption(parser: "pytest.Parser") -> None:
 
 def pytest_configure(config: "pytest.Config") -> None:
     if config.getoption("submission"):
+        import pytest
+
+        from grader.errors import GraderError, require_unix
+
+        try:
+            require_unix()
+        except GraderError as error:
+            raise pytest.UsageError(str(error)) from error
         from grader.pytest_rubric import RubricPlugin
 
         config.pluginmanager.register(RubricPlugin(config))

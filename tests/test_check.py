@@ -1,6 +1,7 @@
 """`grader check`, as a student meets it."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from tests import downloads
 from tests.support import (
     GRADER,
+    ROOT,
     SAMPLES,
     check,
     edit,
@@ -89,6 +91,36 @@ def test_the_printed_build_command_works_and_sources_are_never_overwritten(tmp_p
     assert "int main" in (tmp_path / "src/main.cpp").read_text()
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("check", SAMPLES / "wrong_order", "--page"),
+        ("check", SAMPLES / "wrong_order", "--save-maze"),
+        ("solve", ROOT / "fixtures/lab07_in_01.txt"),
+    ],
+    ids=["page", "maze", "solve"],
+)
+def test_only_our_own_kind_of_file_is_replaced_without_force(command, tmp_path):
+    target = tmp_path / "Makefile"
+    for theirs in (
+        "all:\n",
+        "<!doctype html><p>My page",
+        (ROOT / "fixtures/lab07_in_01.txt").read_text().strip(),
+    ):
+        target.write_text(theirs)
+        assert "--force" in grader(*command, target).stderr and target.read_text() == theirs
+    target.chmod(0o600)
+    assert not grader(*command, target, "--force").stderr and target.read_text() != theirs
+    assert not grader(*command, target).stderr and target.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_failing_program_beside_another_one_needs_manual_review(tmp_path):
+    for name, asked in (("does_not_compile", ["total"]), ("wrong_order", ["total"]), ("correct_split", [])):
+        folder = shutil.copytree(SAMPLES / name, tmp_path / name)
+        downloads.write_zip(folder / "lab7.zip", downloads.read_folder(SAMPLES / "correct_header_only"))
+        assert [question["row"] for question in check(folder)["needs_person"]] == asked
+
+
 def test_an_odd_shape_is_advice_and_costs_nothing(tmp_path):
     found = check(
         solution(tmp_path, ("main.cpp", "    Maze maze", "    if (width > 100) return 1;\n    Maze maze"))
@@ -131,6 +163,7 @@ def test_python_errors(tmp_path):
     (tmp_path / "solver.py").write_text("import sys\nprint(1 +)\n")
     found = check(tmp_path)
     assert found["status"] == "build_failed" and '"solver.py", line 2' in found["compiler_output"]
+    assert "<string>" not in found["compiler_output"] and "argv" not in found["compiler_output"]
     (tmp_path / "solver.py").write_text("import sys\n[][0]\n")
     (mistake,) = check(tmp_path)["tests"][0]["diagnosis"]["mistakes"]
     assert "IndexError" in mistake["summary"] and mistake["place"]["line"] == 2

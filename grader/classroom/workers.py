@@ -1,5 +1,6 @@
 """Assesses uploads in worker processes. A worker's death costs only the upload that it held."""
 
+import contextlib
 import multiprocessing
 import signal
 import sys
@@ -10,7 +11,7 @@ from multiprocessing.process import BaseProcess
 import msgspec
 
 from grader.results import Assessment
-from grader.sandbox.signals import die_with_parent
+from grader.sandbox.signals import INTERRUPTS, die_with_parent, interrupts_held
 
 _DIED = Assessment(
     status="grader_error",
@@ -55,7 +56,8 @@ def assess_all(
 def _start(assess: Callable[[int], Assessment]) -> tuple[Connection, BaseProcess]:
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, assess), daemon=True)
-    process.start()
+    with interrupts_held():
+        process.start()
     theirs.close()
     return ours, process
 
@@ -73,5 +75,7 @@ def _serve(pipe: Connection, assess: Callable[[int], Assessment]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     die_with_parent(signal.SIGTERM)
-    while True:
-        pipe.send_bytes(msgspec.msgpack.encode(assess(pipe.recv())))
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, INTERRUPTS)
+    with contextlib.suppress(EOFError, ConnectionError):  # the parent has gone
+        while True:
+            pipe.send_bytes(msgspec.msgpack.encode(assess(pipe.recv())))

@@ -2,34 +2,32 @@
 
 import gc
 import importlib
-import os
-import signal
 import sys
 
 from grader.cli.arguments import make_parser
-from grader.errors import GraderError, InputError, UnreadableError
+from grader.cli.interrupts import interruptible
+from grader.cli.streams import open_streams
+from grader.errors import GraderError, InputError, UnreadableError, require_unix
 from grader.text import printable
 
 COULD_NOT = 2
 
 
 def main() -> int:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    arguments = make_parser().parse_args()
-    gc.set_threshold(50_000)  # imports make many objects and no garbage
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    module, _, function = arguments.run.partition(":")
+    resumes = ""
     try:
-        status: int = getattr(importlib.import_module(f"grader.cli.{module}"), function)(arguments)
-        sys.stdout.flush()
+        with interruptible():
+            open_streams()
+            arguments = make_parser().parse_args()
+            require_unix()
+            gc.set_threshold(50_000)  # imports make many objects and no garbage
+            module, _, function = arguments.run.partition(":")
+            resumes = " The same command picks up where this one left off." * (function == "grade")
+            status: int = getattr(importlib.import_module(f"grader.cli.{module}"), function)(arguments)
+            sys.stdout.flush()
     except KeyboardInterrupt:
-        resumes = " The same command picks up where this one left off." * (function == "grade")
         print(f"\ngrader: stopped.{resumes}", file=sys.stderr)
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except (InputError, GraderError, UnreadableError, OSError) as error:
         named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
         print(f"grader: {printable(named or str(error))}", file=sys.stderr)

@@ -1,5 +1,6 @@
 """`grader check`."""
 
+import re
 import shlex
 import sys
 from argparse import Namespace
@@ -8,8 +9,7 @@ from pathlib import Path
 from grader import results
 from grader.cli import COULD_NOT
 from grader.errors import InputError
-from grader.files import write_whole
-from grader.intake import names
+from grader.files import refuse_to_replace, write_whole
 from grader.lab import Lab, find_lab, load_lab
 from grader.results import Results, Submission
 from grader.score import lost_points
@@ -18,10 +18,26 @@ from grader.selfcheck import self_check
 
 def check(arguments: Namespace) -> int:
     lab = load_lab(find_lab(arguments.lab))
-    for target in filter(None, (arguments.page, arguments.save_maze)):
-        if target.is_file() and names.is_work(target.name):
-            raise InputError(f"{target} looks like your work, and would be overwritten. Name another file.")
+    if arguments.page:
+        refuse_to_replace(arguments.page, _is_a_feedback_page, force=arguments.force)
+    if arguments.save_maze:
+        refuse_to_replace(
+            arguments.save_maze, lambda path: _is_a_saved_maze(path, lab), force=arguments.force
+        )
     return _watch(arguments, lab) if arguments.watch else _once(arguments, lab)
+
+
+def _is_a_feedback_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        page = file.read(1 << 14)
+    return page.startswith(b"<!doctype html>") and b"default-src 'none'" in page and b'class="score"' in page
+
+
+def _is_a_saved_maze(path: Path, lab: Lab) -> bool:
+    """Ours are tiny, and have no line end after the last digit, which an editor would add."""
+    text = path.read_bytes().decode(errors="replace") if path.stat().st_size < 400 else ""
+    is_a_fixture = any(text == case.input for case in lab.cases)
+    return not is_a_fixture and bool(re.fullmatch(r"\d+ \d+ \d+(\n\n?[01]( [01])*)+", text))
 
 
 def _once(arguments: Namespace, lab: Lab) -> int:

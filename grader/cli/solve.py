@@ -1,11 +1,12 @@
 """`grader solve`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from grader.errors import InputError
-from grader.files import MAX_FIXTURE_MB, read_text, write_whole
+from grader.files import MAX_FIXTURE_MB, read_text, refuse_to_replace, write_whole
 from grader.maze import model
-from grader.maze.formats import read_maze, write_answer
+from grader.maze.formats import FIRST_HEADING, LAYER_HEADING, read_maze, write_answer
 
 
 def solve(arguments: Namespace) -> int:
@@ -13,5 +14,12 @@ def solve(arguments: Namespace) -> int:
     maze = read_maze(read_text(source, MAX_FIXTURE_MB), str(source))
     if target.is_file() and target.samefile(source):
         raise InputError(f"{target} is the maze itself. Name another output file.")
+    refuse_to_replace(target, _is_an_answer, force=arguments.force)
     write_whole(target, write_answer(maze, model.solve(maze)).encode())
     return 0
+
+
+def _is_an_answer(path: Path) -> bool:
+    start = f"{FIRST_HEADING}\n{LAYER_HEADING.format(1)}\n".encode()
+    with path.open("rb") as file:
+        return file.read(len(start)) == start
