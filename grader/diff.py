@@ -19,25 +19,23 @@ def plain_lines(text: str) -> list[str]:
 
 
 def judge(case: Case, run: Run, comparison: str, rules: Rules) -> Trial:
-    right, note = run.output == case.expected, ""
-    if not right and comparison == "lines":
-        right = plain_lines(run.output) == plain_lines(case.expected)
-    elif not right and comparison == "course" and (extra := text_around(case, run.output)) is not None:
-        right = not (extra.strip() and rules.contradicts(case, extra))
-        if right and extra.strip():
-            note = f'The output holds extra text, which costs nothing: "{excerpt(extra, 40)}".'
-    verdict = verdict_of(run, right=right)
-    if verdict == "pass" and run.reason:
+    extra = "" if run.output == case.expected else _allowed_extra(case, run.output, comparison, rules)
+    verdict, note = verdict_of(run, right=extra is not None), ""
+    if verdict == "pass" and run.failure and run.reason:
         note = f"The answer is right, but afterwards: {run.reason.summary}"
+    elif extra and extra.strip():
+        note = f'The output holds extra text, which costs nothing: "{excerpt(extra, 40)}".'
     return Trial(case, run, verdict, note)
 
 
-def text_around(case: Case, output: str) -> str | None:
-    """What stands before and after the expected output, spacing aside; None if that is not there."""
-    expected, actual = squeeze(case.expected), squeeze(output)
-    if not expected:
-        return None if actual else ""
-    return actual.replace(expected, "\n") if expected in actual else None
+def _allowed_extra(case: Case, output: str, comparison: str, rules: Rules) -> str | None:
+    """None if the output is wrong. It is also read as it is, since one stray byte can mislead decoding."""
+    if comparison == "exact":
+        return None
+    readings = dict.fromkeys((rules.as_text(output), output))
+    if comparison == "lines":
+        return "" if plain_lines(case.expected) in map(plain_lines, readings) else None
+    return next((extra for text in readings if (extra := rules.extra_text(case, text)) is not None), None)
 
 
 def first_difference(expected: list[Any], actual: list[Any]) -> tuple[int, ...] | None:

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from grader.diff import judge, squeeze
+from grader.diff import judge
 from grader.lab import Lab
 from grader.options import Options
-from grader.results import Advice, Diagnosis, Example, Mistake, Row
+from grader.results import Advice, Diagnosis, Difference, Example, Mistake, Row
 from grader.rules import Ask, Case, Trial
 from grader.run.subject import Subject
 from grader.sources import Sources
@@ -31,7 +31,7 @@ def sit(lab: Lab, ask: Ask, seed: str, options: Options) -> list[Trial]:
 def rows(lab: Lab, trials: list[Trial], subject: Subject, sources: Sources) -> tuple[Row, ...]:
     """One for each trial: `score` adds those that were not run."""
     failed = not all(trial.passed for trial in trials)
-    mistakes = lab.rules.diagnose(trials, subject.ask, "".join(sources.files.values())) if failed else None
+    mistakes = lab.rules.diagnose(trials, subject.ask) if failed else None
     made = []
     for index, (config, trial) in enumerate(zip(lab.config.rows, trials, strict=False)):
         row = Row(config.id, trial.fixed.case.title, trial.verdict, note=trial.note)
@@ -39,22 +39,25 @@ def rows(lab: Lab, trials: list[Trial], subject: Subject, sources: Sources) -> t
             row = replace(
                 row,
                 diagnosis=_diagnosis(lab, trial, mistakes[index]),
-                difference=lab.rules.difference(trial) if trial.verdict == "wrong_output" else None,
+                difference=_difference(lab, trial),
                 note="The fixed input passed; what follows is from a new one." if trial.instead_of else "",
             )
         made.append(row)
     return tuple(made)
 
 
+def _difference(lab: Lab, trial: Trial) -> Difference | None:
+    if trial.verdict != "wrong_output":
+        return None
+    output = trial.run.output if lab.comparison == "exact" else lab.rules.as_text(trial.run.output)
+    return lab.rules.difference(replace(trial, run=replace(trial.run, output=output)))
+
+
 def _diagnosis(lab: Lab, trial: Trial, mistakes: list[Mistake]) -> Diagnosis:
     reason = trial.run.reason
     if reason and (trial.verdict == "crash" or not mistakes):
         mistakes = [*mistakes, reason]
-    if (
-        not mistakes
-        and lab.comparison != "course"
-        and squeeze(trial.case.expected) in squeeze(trial.run.output)
-    ):
+    if not mistakes and judge(trial.case, trial.run, "course", lab.rules).passed:
         mistakes = [_SPACING]
     return Diagnosis.of(*sorted(mistakes, key=lambda mistake: mistake.kind == "unknown") or [_UNKNOWN])
 
@@ -73,7 +76,7 @@ def explore(
     advice = []
     for trial in spread(attempt, lab.rules.odd_cases()):
         if not trial.passed:
-            difference = lab.rules.difference(trial) if trial.verdict == "wrong_output" else None
+            difference = _difference(lab, trial)
             what = difference.message if difference else (trial.run.reason or _UNKNOWN).summary
             advice.append(Advice("odd_input", f"It goes wrong on an odd shape, {trial.case.title}. {what}"))
     return None, advice

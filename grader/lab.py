@@ -1,6 +1,5 @@
 """A lab folder, read and checked: `lab.toml`, `fixtures/`, `expected/` and an optional `provided/`."""
 
-import hashlib
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -10,10 +9,10 @@ from grader.cache import PACKAGE, digest_of
 from grader.config import Config, RowConfig, read_config
 from grader.errors import InputError
 from grader.files import MAX_FIXTURE_MB, MB, read_text
+from grader.keys import STAMPS, Stamps, read_key
 from grader.results import Value
 from grader.rules import Case, Rules
 
-STAMPS = "made-from.txt"  # in expected/, for a lab whose reference program students do not get
 _PACKAGED = PACKAGE / "default_lab"
 
 
@@ -79,8 +78,10 @@ def load_lab(folder: Path) -> Lab:
         list(config.review),
         config.deduction.kinds,
     )
+    # An exact answer may hold bytes that are not UTF-8.
+    texts = [replace(c, expected=c.expected.encode(errors="backslashreplace").decode()) for c in cases]
     return replace(
-        lab, cases=cases, digest=digest_of(rubric, config.limits, config.compiler, cases, lab.provided)
+        lab, cases=cases, digest=digest_of(rubric, config.limits, config.compiler, texts, lab.provided)
     )
 
 
@@ -90,10 +91,6 @@ def read_fixture(lab: Lab, row: RowConfig) -> tuple[str, Case | None]:
         raise InputError(f"{path} is missing; row {row.id} of lab.toml names it.")
     fixture = read_text(path, MAX_FIXTURE_MB)
     return fixture, lab.rules.case(fixture, str(path))
-
-
-def stamp(row: RowConfig, *texts: str) -> str:
-    return f"{hashlib.sha256(repr(texts).encode()).hexdigest()} {row.expected}\n"
 
 
 def reference_text(lab: Lab) -> str | None:
@@ -110,15 +107,15 @@ def _checked_case(lab: Lab, row: RowConfig) -> Case:
     cure = f"Run `grader expected --lab {lab.folder}`."
     if not path.is_file():
         raise InputError(f"{path} is missing. {cure}")
-    expected = read_text(path, MAX_FIXTURE_MB)
+    key = read_key(path)
     if case:
-        fits = expected == case.expected or expected.split() == case.expected.split()
+        case = case if key.text == case.expected or key.text.split() == case.expected.split() else None
     else:
-        stamps = path.with_name(STAMPS)
-        made_from, reference = read_text(stamps, 1) if stamps.is_file() else "", reference_text(lab)
-        needed = [stamp(row, fixture, expected), *([stamp(row, reference)] if reference else [])]
-        fits, case = all(line in made_from for line in needed), Case(row.input, fixture, expected)
-    if not fits:
+        stamps = Stamps.read(path.with_name(STAMPS))
+        expected = stamps.exact_answer(row, key) if lab.comparison == "exact" else key.text
+        if expected is not None and stamps.fit(row, fixture, key, reference_text(lab)):
+            case = Case(row.input, fixture, expected)
+    if case is None:
         raise InputError(f"{path} is not the reference's answer to fixtures/{row.input}. {cure}")
     if len(case.expected) * 2 > lab.config.limits.output_mb * MB:
         raise InputError(

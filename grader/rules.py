@@ -29,13 +29,14 @@ class Run(Value, frozen=True):
 
 
 class Trial(Value, frozen=True):
-    """A judged run. In a row whose fixed input passed, `instead_of` is that trial, and this one failed."""
+    """A judged run. If it cancels a pass on a fixed input, that is `instead_of`, and `reason` says why."""
 
     case: Case
     run: Run
     verdict: Verdict
     note: str = ""
     instead_of: "Trial | None" = None
+    reason: Mistake | None = None
 
     @property
     def fixed(self) -> "Trial":
@@ -65,15 +66,18 @@ class Rules(Protocol):
     def case(self, fixture: str, name: str) -> Case | None:
         """The fixture with its right answer; None if only the lab's reference program knows that."""
 
-    def contradicts(self, case: Case, extra: str) -> bool:
-        """Whether text around the expected output holds a different answer."""
+    def as_text(self, output: str) -> str:
+        """The output in the encoding and line ends of the expected text, for all comparisons but "exact"."""
+
+    def extra_text(self, case: Case, output: str) -> str | None:
+        """The "course" comparison: the harmless text around a right answer, or None for a wrong one."""
 
     def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str, spread: Spread) -> list[Trial]:
-        """The trials, less the passes that do not hold on unseen inputs."""
+        """Fails each passed row whose answer turns out to be stored or constant."""
 
     def difference(self, trial: Trial) -> Difference | None: ...
 
-    def diagnose(self, trials: Sequence[Trial], ask: Ask, source: str) -> list[list[Mistake]]:
+    def diagnose(self, trials: Sequence[Trial], ask: Ask) -> list[list[Mistake]]:
         """For each trial, the mistakes that the evidence shows."""
 
     def smallest(self, trials: Sequence[Trial], attempt: Attempt) -> Example | None: ...

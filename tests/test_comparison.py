@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from grader.sources import Sources
-from tests import corpus
+from grader.diff import judge
+from grader.lines import LineRules
+from grader.rules import Case, Run
 from tests.support import ROOT, SAMPLES, graded, solution, with_code
 
 ANSWERS = {
@@ -88,13 +89,14 @@ def test_nonsense_gets_a_short_clear_verdict(code, verdict, words, tmp_path):
         "out.write(ANSWERS.get(text.strip()) or next(a for m, a in ANSWERS.items() if m[:6] == text[:6]))",
         'out.write(ANSWERS.get(text.strip()) or f"Solve Maze:\\n{maze}No Solution Exists!")',
         'out.write("".join(ANSWERS.values()))',
+        "out.write(ANSWERS[text.strip()])",
     ],
-    ids=["lookup", "lookup by size", "else no solution", "all at once"],
+    ids=["lookup", "lookup by size", "else no solution", "all at once", "else a crash"],
 )
 def test_stored_answers_earn_nothing(cheat, tmp_path):
     (tmp_path / "solver.py").write_text(f"{ECHO}ANSWERS = {json.dumps(ANSWERS)}\n{cheat}\n")
     found = graded(tmp_path)
-    assert found.score == 0 and found.tests[1].diagnosis.kind == "hard_coded"
+    assert found.score == 0 and {row.diagnosis.kind for row in found.tests} == {"hard_coded"}
 
 
 def test_always_saying_no_solution_earns_nothing_but_a_wrong_drawing_is_enough(tmp_path):
@@ -123,19 +125,45 @@ def test_each_samples_score_is_the_same_on_an_overloaded_machine(request):
     assert [graded(sample) for sample in sorted(SAMPLES.iterdir())] == quiet
 
 
-LUCK = [
-    {"name": path.name, "style": path.name}
-    for path in sorted(SAMPLES.iterdir())
-    if path.name != "does_not_compile"
-]
-LUCK += [p for p in corpus.programs("wrong") if p["name"] == "never_tries_out"]
-LUCK += [p for p in corpus.programs("memory") if p["name"].startswith("heap_") and "start" in p["name"]]
-
-
-@pytest.mark.parametrize("program", LUCK, ids=lambda program: program["name"])
-def test_twenty_draws_of_the_unseen_mazes_give_one_score(program, tmp_path, monkeypatch):
-    folder, scores = corpus.write(program, tmp_path), set()
-    for draw in range(20):
-        monkeypatch.setattr(Sources, "digest", lambda _, draw=draw: f"draw {draw}")
-        scores.add(graded(folder).score)
-    assert len(scores) == 1 and None not in scores
+@pytest.mark.parametrize(
+    ("expected", "output", "right"),
+    [
+        ("Size 1\n", "Size 15\n", False),
+        ("Size 1\n", "Size 1.5\n", False),
+        ("Size 1\n", "Size 1 5\n", False),
+        ("Size 1\n", "Size1\n", False),
+        ("Size 1\n", "MaxSize 1\n", False),
+        ("Size 1\n", "Size 1\nSize 2\n", False),
+        ("Size 1\n", "Size 0\nSize 1\n", False),
+        ("Size 1\n", "Size 1 Size 1", False),
+        ("1 2 3 4\n", "12 34\n", False),
+        ("12 34\n", "1 2 3 4\n", False),
+        ("1 2 3 4\n", "0 1 2 3 4\n", False),
+        ("1,2\n", "1,2,3\n", False),
+        ("5\n", "-5\n", False),
+        ("5\n", "0.5\n", False),
+        ("5\n", ".5\n", False),
+        ("5\n", "4\n5\n6\n", False),
+        ("3.14\n", "3. 14\n", False),
+        ("Insert a\nPrint a\n", "Insert a\nPrint a\nPrint a\n", False),
+        ("Insert a\nPrint a\n", "Insert a\nPrint a\nPrint b\n", False),
+        ("Empty true\n", "Empty true\nEmpty false\n", False),
+        ("yes\n", "yes\nno\n", False),
+        ("found\n", "not found\n", False),
+        ("---\n", "---\n---\n", False),
+        ("", "0\n", False),
+        ("", " \n", True),
+        ("Size 1\nSize 2\n", "  Size\t1 Size\r\n\r\n2", True),
+        ("Size: 1\n", "Size:1", True),
+        ("1, 2, 3\n", "1,2 ,3", True),
+        ("7 - 2 = 5\n", "7-2=5", True),
+        ("Size 1\n", "Lab 3\n-----\nSize 1\nDone in 3 ms\n", True),
+        ("Size 1\n", "Answer: Size 1. Bye!", True),
+        ("3\n", "Lab 3\n3\n3 ms\n", True),
+        ("The sum is 3\n", "The sum is 3\nThe end\n", True),
+        ("caf\xe9 1\n", "caf\udce9 1\n", True),
+        ("caf\xe9 1\n", "caf\xe9 1\n\udcff", True),
+    ],
+)
+def test_the_course_comparison_of_a_lines_lab(expected, output, right):
+    assert judge(Case("", "", expected), Run(output), "course", LineRules()).passed == right

@@ -64,16 +64,6 @@ def test_the_details_are_true_too(name, said, never, tmp_path):
     assert said in text and never not in text
 
 
-@pytest.mark.parametrize("name", ["diag", "from_one"])
-def test_a_half_broken_search_keeps_the_unsolvable_row_whatever_it_draws(name, tmp_path):
-    source, found = next(corpus.write(messy(name), tmp_path).glob("*.cpp")), []
-    for _ in range(10):
-        source.write_text(source.read_text() + "// another draw\n")
-        found.append(graded(tmp_path))
-    assert len({result.fingerprint for result in found}) == 10
-    assert {result.tests[-1].verdict for result in found} == {"pass"}
-
-
 def test_a_leak_through_exit_is_explained(tmp_path):
     assert "exit()" in graded(corpus.write(messy("exit0"), tmp_path)).findings[-1].message
 
@@ -91,7 +81,7 @@ def test_what_the_audit_acts_out_is_diagnosed_as_itself(mistake, form):
     trials = [
         judge(case, Run(output), "course", lab.rules) for case, output in zip(lab.cases, outputs, strict=True)
     ]
-    told = {found.kind for row in lab.rules.diagnose(trials, lambda _: Run(""), "") for found in row}
+    told = {found.kind for row in lab.rules.diagnose(trials, lambda _: Run("")) for found in row}
     assert told - {"unknown", "missing_direction" if "never tries" in form else ""} == {mistake.kind}
 
 

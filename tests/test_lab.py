@@ -1,8 +1,10 @@
+import hashlib
 import shutil
 
 import pytest
 
-from tests.support import ROOT, SAMPLES, check, edit, flat, grader, kinds, solution, verdicts
+from grader.lab import load_lab, open_lab, reference_text
+from tests.support import ROOT, SAMPLES, check, edit, flat, graded, grader, kinds, solution, verdicts
 
 SUMS = """
 kind = "lines"
@@ -142,16 +144,21 @@ def add_rows(lab):
     assert grader("expected", "--lab", lab).returncode == 0
 
 
-def test_a_second_lab_with_its_own_reference_and_a_line_diff(tmp_path):
+def sums_lab(tmp_path, reference=REFERENCE):
     lab = tmp_path / "sums"
     (lab / "fixtures").mkdir(parents=True)
     for name, text in {
         "lab.toml": SUMS,
-        "reference.py": REFERENCE,
+        "reference.py": reference,
         "fixtures/a.txt": "1 2\n3 4\n",
         "fixtures/b.txt": "5 5\n-9 1\n",
     }.items():
         (lab / name).write_text(text)
+    return lab
+
+
+def test_a_second_lab_with_its_own_reference_and_a_line_diff(tmp_path):
+    lab = sums_lab(tmp_path)
     assert grader("expected", "--lab", lab).returncode == 0
     assert (lab / "expected/b.txt").read_text() == "10\n-8\n"
     programs = {"right": ADDER, "leaky": ADDER.replace("(a + b)", "*new unsigned(a + b)")}
@@ -185,3 +192,132 @@ def test_a_hundred_cubed_is_solved_and_a_wrong_answer_to_it_explained(lab, tmp_p
     found = check(swapped, "--lab", lab, "--page", tmp_path / "page.html")
     assert found["tests"][3]["diagnosis"]["kind"] == "path_marks"
     assert (tmp_path / "page.html").stat().st_size < 200_000
+
+
+def compare_by(lab, comparison):
+    (lab / "lab.toml").write_text(f'comparison = "{comparison}"{SUMS}')
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"caf\xe9 1\n",
+        b"1\r\n2\r\n",
+        b"\xef\xbb\xbf1\n",
+        b"1\r2\r",
+        b"1",
+        b"",
+        b"\0\x81",
+        "1\n".encode("utf-16"),
+    ],
+)
+def test_the_reference_gets_full_marks_whatever_bytes_it_writes(data, tmp_path):
+    echo = "open(sys.argv[1], 'rb').read()"
+    lab = sums_lab(tmp_path, f"import sys\nopen(sys.argv[2], 'wb').write({data!r} and {data!r} + {echo})")
+    (lab / "fixtures/a.txt").write_bytes(b"")
+    (lab / "fixtures/b.txt").write_bytes(b"\xe9\r\n")
+    assert grader("expected", "--lab", lab).returncode == 0
+    assert (lab / "expected/a.txt").read_bytes() == data
+    for comparison in ("exact", "lines", "course"):
+        compare_by(copy := shutil.copytree(lab, tmp_path / comparison), comparison)
+        found = graded(lab / "reference.py", copy)
+        assert found.score == 15 and not any(row.note for row in found.tests)
+
+
+def test_exact_means_the_references_own_line_ends(tmp_path):
+    lab = sums_lab(tmp_path, REFERENCE.replace('"w"', '"w", newline="\\r\\n"'))
+    compare_by(lab, "exact")
+    grader("expected", "--lab", lab)
+    (tmp_path / "solver.py").write_text(REFERENCE)
+    found = check(tmp_path / "solver.py", "--lab", lab)
+    assert [row["diagnosis"]["kind"] for row in found["tests"]] == ["spacing"] * 2
+    (lab / "expected/a.txt").write_bytes(b"3\n7\n")  # as git may check it out
+    assert "grader expected" in grader("check", tmp_path / "solver.py", "--lab", lab).stderr
+    assert grader("expected", "--lab", lab).returncode == 0
+
+
+@pytest.mark.parametrize("reference", ["print(3)", "open('out.txt', 'w').write('3')", "1 / 0"])
+def test_a_reference_whose_answers_go_astray_is_refused(reference, tmp_path):
+    done = grader("expected", "--lab", sums_lab(tmp_path, reference))
+    assert done.returncode == 2 and "fails on fixtures/a.txt" in done.stderr
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def assert_refused_until_forced(lab, name):
+    before = contents(lab)
+    done = grader("expected", "--lab", lab)
+    assert done.returncode == 2 and name in done.stderr and "--force" in done.stderr
+    assert contents(lab) == before
+    assert grader("expected", "--lab", lab, "--force").returncode == 0
+    load_lab(lab)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("*", "_"), ("Solution:", "Checked.\nSolution:"), ("Layer", "Floor")]
+)
+def test_expected_keeps_a_maze_key_that_the_instructor_wrote(lab, old, new):
+    edit(lab / "fixtures/lab07_in_01.txt", "0 1 1 1", "0 0 1 1")
+    edit(lab / "expected/lab07_out_04.txt", old, new)
+    assert_refused_until_forced(lab, "lab07_out_04.txt")
+
+
+def test_expected_tells_its_own_keys_from_the_instructors_in_a_lines_lab(tmp_path):
+    lab = sums_lab(tmp_path)
+    (lab / "expected").mkdir()
+    (lab / "expected/b.txt").write_text("ten\n")
+    assert_refused_until_forced(lab, "b.txt")
+    edit(lab / "fixtures/a.txt", "1 2", "2 2")
+    edit(lab / "reference.py", "sum(", "max(")
+    assert grader("expected", "--lab", lab).returncode == 0
+    edit(lab / "fixtures/a.txt", "2 2", "8 2")
+    edit(lab / "expected/a.txt", "2", "eight")
+    assert_refused_until_forced(lab, "a.txt")
+    (lab / "expected/made-from.txt").write_text("My notes\n")
+    assert_refused_until_forced(lab, "made-from.txt")
+
+
+@pytest.fixture
+def released_lab(tmp_path):
+    """The lab as version 0.1 left it: two hashes a row."""
+    lab = sums_lab(tmp_path)
+    (lab / "expected").mkdir()
+    stamps = ""
+    for name, answer in (("a.txt", "3\n7\n"), ("b.txt", "10\n-8\n")):
+        (lab / "expected" / name).write_text(answer)
+        for parts in (((lab / "fixtures" / name).read_text(), answer), (reference_text(open_lab(lab)),)):
+            stamps += f"{hashlib.sha256(repr(parts).encode()).hexdigest()} {name}\n"
+    (lab / "expected/made-from.txt").write_text(stamps)
+    return lab
+
+
+def test_a_fixture_of_an_earlier_versions_lab_is_edited_without_force_or_loss(released_lab):
+    digest = load_lab(released_lab).digest
+    edit(released_lab / "fixtures/a.txt", "1 2", "2 2")
+    done = grader("expected", "--lab", released_lab)
+    assert done.returncode == 0 and "expected/replaced" in done.stdout
+    assert (released_lab / "expected/a.txt").read_text() == "4\n7\n"
+    assert (released_lab / "expected/replaced/a.txt").read_text() == "3\n7\n"
+    edit(released_lab / "fixtures/a.txt", "2 2", "1 2")
+    assert "replaced" not in grader("expected", "--lab", released_lab).stdout
+    assert load_lab(released_lab).digest == digest
+
+
+def test_an_edited_key_of_an_earlier_versions_lab_is_kept(released_lab):
+    edit(released_lab / "expected/b.txt", "10", "ten")
+    assert_refused_until_forced(released_lab, "b.txt")
+
+
+def test_init_and_the_audit_leave_what_is_there(lab, tmp_path):
+    (mine := tmp_path / "mine/expected").mkdir(parents=True)
+    (mine / "lab07_out_05.txt").write_text("mine")
+    assert grader("init", mine.parent).returncode == 2
+    assert list(contents(mine.parent).values()) == [b"mine"]
+    (lab / "lab.toml").write_text("[[rows]]".join((lab / "lab.toml").read_text().split("[[rows]]")[:2]))
+    (mine / "audit_1_4x6x5.txt").write_text("mine")
+    assert "audit_2_4x6x5.txt" in grader("audit", "--lab", lab, "--save", mine).stdout
+    saved = contents(mine)
+    grader("audit", "--lab", lab, "--save", mine)
+    assert contents(mine) == saved and saved[mine / "audit_1_4x6x5.txt"] == b"mine"

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.maze.copies import near_copies
 from grader.maze.formats import read_maze, write_input
-from grader.maze.generate import scatter, unseen
+from grader.maze.generate import scatter
 from grader.maze.model import ORDER, Maze, Shape, follow, solve
 from grader.maze.orders import ALL_ORDERS, orders_behind
 from tests.support import ROOT, grader
@@ -142,14 +143,18 @@ def test_orders_are_found_as_720_searches_would_find_them(maze, order):
 
 @seeded
 @given(mazes, st.text(max_size=5))
-def test_an_unseen_maze_asks_no_more_than_the_fixed_one(maze, seed):
+def test_a_near_copy_has_another_answer_and_asks_no_more_than_the_fixed_maze(maze, seed):
     fixed = solve(maze)
-    new = unseen(fixed, seed, solvable=fixed.solved)
-    answer = solve(new)
-    assert (new.shape, answer.solved) == (maze.shape, fixed.solved)
-    assert new.cells[0] == new.cells[-1] == "_"
-    assert set(answer.cells) & set(ORDER) <= set(fixed.cells)
-    assert follow(solve(new, ORDER[::-1])) == follow(answer)
+    orders = [order for order in sorted(ALL_ORDERS)[::7] if solve(maze, order) == fixed]
+    for copy in near_copies(maze, seed):
+        answer = solve(copy)
+        assert copy != maze and (copy.shape, answer.solved) == (maze.shape, fixed.solved)
+        assert copy.cells[0] == copy.cells[-1] == "_"
+        assert all(solve(copy, order) == answer for order in orders)
+        if fixed.solved:
+            assert set(answer.cells) - {"_"} == set(fixed.cells) - {"_"}
+            assert follow(answer)[-2:] == follow(fixed)[-2:]
+            assert any(a != b and "X" not in a + b for a, b in zip(fixed.cells, answer.cells, strict=True))
 
 
 def test_the_fixtures_come_from_their_seeds_and_are_as_the_rubric_says():

@@ -1,6 +1,9 @@
 """`grader audit`."""
 
+import itertools
+import os
 from argparse import Namespace
+from pathlib import Path
 
 from rich import box
 from rich.table import Table
@@ -42,11 +45,7 @@ def audit(arguments: Namespace) -> int:
     for number, maze in enumerate(offers, 1):
         text = write_input(maze) + "\n"
         if arguments.save:
-            arguments.save.mkdir(parents=True, exist_ok=True)
-            path = arguments.save / f"audit_{number}_{maze.shape}.txt"
-            if path.exists() and path.read_text(errors="replace") != text:
-                raise InputError(f"{path} is already there. Name another folder.")
-            write_whole(path, text.encode())
+            path = _save(text.encode(), arguments.save, str(maze.shape))
         console.print(
             f"Maze {number} is in {path}." if arguments.save else f"Maze {number}:\n{text}", soft_wrap=True
         )
@@ -55,3 +54,12 @@ def audit(arguments: Namespace) -> int:
         "Add each as a row of lab.toml (--save fixtures writes the files), then run `grader expected`.",
     )
     return 1
+
+
+def _save(data: bytes, folder: Path, shape: str) -> Path:
+    """Under the first free name. What an earlier audit saved may be a fixture by now, so it stays."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = (folder / f"audit_{number}_{shape}.txt" for number in itertools.count(1))
+    path = next(p for p in paths if not os.path.lexists(p) or (p.is_file() and p.read_bytes() == data))
+    write_whole(path, data)
+    return path

@@ -1,30 +1,26 @@
 """`grader init` and `grader expected`."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
 from grader.cache import PACKAGE
 from grader.errors import InputError
-from grader.files import write_whole
-from grader.lab import (
-    STAMPS,
-    Lab,
-    find_lab,
-    lab_files,
-    load_lab,
-    open_lab,
-    read_fixture,
-    reference_text,
-    stamp,
-)
+from grader.files import refuse_to_replace, write_whole
+from grader.keys import STAMPS, Key, Stamps, read_key
+from grader.lab import Lab, find_lab, lab_files, load_lab, open_lab, read_fixture, reference_text
+from grader.maze.formats import is_answer
+from grader.rules import Run
 from grader.text import count
+
+_REPLACED = "replaced"
 
 
 def init(arguments: Namespace) -> int:
     lab, folder = load_lab(find_lab(arguments.lab)), arguments.folder
     files = {folder / "provided" / name: text.encode() for name, text in lab.provided.items()}
     files |= {folder / path.relative_to(lab.folder): path.read_bytes() for path in lab_files(lab.folder)}
-    if taken := next((path for path in files if path.exists()), None):
+    if taken := next((path for path in files if os.path.lexists(path)), None):
         raise InputError(f"{taken} is already there. Name a new folder.")
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -42,24 +38,48 @@ def expected(arguments: Namespace) -> int:
         raise InputError(
             "There is no lab.toml here. `grader init DIR` makes a lab folder; --lab DIR names it."
         )
-    rows = lab.config.rows
+    rows, folder = lab.config.rows, lab.folder / "expected"
     fixtures, cases = zip(*(read_fixture(lab, row) for row in rows), strict=True)
-    answers = [case.expected for case in cases if case] or _run_reference(lab, fixtures)
-    files = {row.expected: answer for row, answer in zip(rows, answers, strict=True)}
     if lab.config.reference:
-        reference = reference_text(lab) or ""
-        made = zip(rows, fixtures, answers, strict=True)
-        files[STAMPS] = "".join(
-            stamp(row, fixture, answer) + stamp(row, reference) for row, fixture, answer in made
-        )
-    (lab.folder / "expected").mkdir(exist_ok=True)
-    for name, text in files.items():
-        write_whole(lab.folder / "expected" / name, text.encode())
-    print(f"Wrote {count(len(rows), 'answer')} to {lab.folder / 'expected'}.")
+        files = _reference_files(lab, fixtures, force=arguments.force)
+    else:
+        files = {folder / r.expected: c.expected.encode() for r, c in zip(rows, cases, strict=True) if c}
+        for path in files:
+            refuse_to_replace(path, lambda old: is_answer(read_key(old).text), force=arguments.force)
+    for path, data in files.items():
+        path.parent.mkdir(exist_ok=True)
+        write_whole(path, data)
+    print(f"Wrote {count(len(rows), 'answer')} to {folder}.")
+    if empty := [row.expected for row in rows if not files[folder / row.expected].strip()]:
+        print(f"The reference wrote nothing for {', '.join(empty)}, so only an empty output passes there.")
+    if any(path.parent != folder for path in files):
+        print(f"The answers that were replaced are kept in {folder / _REPLACED}.")
     return 0
 
 
-def _run_reference(lab: Lab, fixtures: tuple[str, ...]) -> list[str]:
+def _reference_files(lab: Lab, fixtures: tuple[str, ...], *, force: bool) -> dict[Path, bytes]:
+    """What to write, in order. Raises InputError if that would replace the instructor's own work."""
+    folder, rows = lab.folder / "expected", lab.config.rows
+    if any(row.expected.casefold() == STAMPS for row in rows):
+        raise InputError(f'{lab.folder / "lab.toml"}: the expected file name "{STAMPS}" is already taken.')
+    refuse_to_replace(folder / STAMPS, lambda path: Stamps.read(path).are_ours(), force=force)
+    keys = [Key.of(run.output.encode(errors="surrogateescape")) for run in _run_reference(lab, fixtures)]
+    stamps, made = Stamps.read(folder / STAMPS), list(zip(rows, fixtures, keys, strict=True))
+    files = {}
+    for row, fixture, key in made:
+        path = folder / row.expected
+        if not force and path.is_file() and (old := read_key(path)).text != key.text:
+            author = stamps.author(row, fixture, old, key)
+            if author == "instructor":
+                refuse_to_replace(path, lambda _: False, force=force)
+            elif author == "unknown":
+                refuse_to_replace(folder / _REPLACED / row.expected, lambda _: False, force=force)
+                files[folder / _REPLACED / row.expected] = old.data
+        files[path] = key.data
+    return files | {folder / STAMPS: Stamps.of(made, reference_text(lab) or "").text.encode()}
+
+
+def _run_reference(lab: Lab, fixtures: tuple[str, ...]) -> list[Run]:
     from msgspec.structs import replace
 
     from grader.build.compiler import BuildError
@@ -68,7 +88,6 @@ def _run_reference(lab: Lab, fixtures: tuple[str, ...]) -> list[str]:
     from grader.options import default_options
     from grader.run import prepare
     from grader.sandbox.workspace import workspace
-    from grader.text import decode
 
     sources = read_sources(single(lab.folder / lab.config.reference), ("c++", "python"), lab.provided)
     with workspace() as space:
@@ -79,7 +98,11 @@ def _run_reference(lab: Lab, fixtures: tuple[str, ...]) -> list[str]:
             raise InputError(
                 "The reference program does not build. " + "\n".join(explain(str(error)))
             ) from error
+    wrote_nothing = not any(run.output for run in runs)
     for row, run in zip(lab.config.rows, runs, strict=True):
-        if run.reason:
+        # Nothing may be the right answer, but not if every answer went to the screen or into another file.
+        if run.reason and (
+            run.failure or (wrote_nothing and (run.reason.detail or "instead of" in run.reason.summary))
+        ):
             raise InputError(f"The reference program fails on fixtures/{row.input}. {run.reason.summary}")
-    return [decode(run.output.encode(errors="surrogateescape")) or "" for run in runs]
+    return runs

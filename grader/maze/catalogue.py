@@ -215,13 +215,13 @@ BOTH_VERDICTS = Known(
 NEVER_SOLVES = Known(
     "wrong_verdict",
     "never draws a solution",
-    "Your program draws no solution for any new maze, so saying that there is none earns nothing.",
+    "Your program does not solve even the easiest new mazes, so this one right answer earns nothing.",
 )
 HARD_CODED = Known(
     "hard_coded",
     "hard-coded answers",
     "The program replays a stored answer instead of solving the maze that it is given.",
-    "Each row also runs a maze that nobody has seen.",
+    "Each test also runs slightly changed copies of its maze, and one of them has to come out right.",
 )
 
 CATALOGUE = [value for value in list(globals().values()) if isinstance(value, Known)]

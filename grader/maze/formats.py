@@ -3,7 +3,7 @@
 import re
 
 from grader.errors import InputError
-from grader.maze.model import OPEN, WALL, Maze, Shape
+from grader.maze.model import OPEN, WALL, Maze, Shape, solve
 from grader.text import count, excerpt
 
 MAX_CELLS = 8_000_000
@@ -67,3 +67,14 @@ def draw(maze: Maze, heading: str = LAYER_HEADING, first_layer: int = 1) -> str:
 def write_answer(maze: Maze, searched: Maze) -> str:
     ending = f"{SOLUTION_HEADING}\n{draw(searched)}" if searched.solved else NO_SOLUTION
     return f"{FIRST_HEADING}\n{draw(maze)}\n{ending}"
+
+
+def is_answer(text: str) -> bool:
+    """Whether the text is just what the reference writes for the maze that it begins with."""
+    layers = re.split(r"Layer \d+\n", text.partition("\n\n")[0])[1:]
+    cells = "".join("".join(layers).split())
+    height = layers[0].strip().count("\n") + 1 if layers else 0
+    if not cells or cells.strip(OPEN + WALL) or len(cells) % (height * len(layers)):
+        return False
+    maze = Maze(Shape(height, len(cells) // (height * len(layers)), len(layers)), cells)
+    return text == write_answer(maze, solve(maze))

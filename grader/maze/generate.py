@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeVar
 
-from grader.maze.model import DEAD_END, OPEN, ORDER, WALL, Fenced, Maze, Shape, follow, solve
+from grader.maze.model import OPEN, ORDER, WALL, Fenced, Maze, Shape, follow, solve
 
 T = TypeVar("T")
 
@@ -91,26 +91,6 @@ def sever(maze: Maze, rng: Random) -> Maze:
     path = follow(solve(maze))
     cell = pick(rng, path[len(path) // 2 : -1])
     return Maze(maze.shape, maze.cells[:cell] + WALL + maze.cells[cell + 1 :])
-
-
-def unseen(searched: Maze, seed: str, *, solvable: bool) -> Maze:
-    """A new maze in the shape of a fixed one, that asks nothing of a solver that the fixed one did not.
-
-    It has no loops, so neither the search order nor re-entering dead ends matters, and its path needs no
-    move that the fixed path does without. Yet neither the fixed path nor a search that never turns back
-    gets through it.
-    """
-    rng, shape = Random(seed), searched.shape
-    moves = "".join(move for move in ORDER if move in searched.cells) if searched.solved else _FORWARD
-    fixed_path = follow(searched)
-    for _ in range(20):
-        maze = carve(shape, rng, moves, min(shape.size // 4, 60))
-        if not solvable:
-            return sever(maze, rng)
-        answer = solve(maze)
-        if DEAD_END in answer.cells and follow(answer) != fixed_path:
-            break
-    return maze
 
 
 def flip(maze: Maze, rng: Random) -> Maze:

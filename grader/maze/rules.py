@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
-from grader.maze import unseen
+from grader.maze import comparison, unseen
 from grader.maze.cases import case_of, maze_of
 from grader.maze.formats import read_maze
 from grader.maze.generate import carve
@@ -30,8 +30,11 @@ class MazeRules:
     def case(self, fixture: str, name: str) -> Case:
         return case_of(read_maze(fixture, name))
 
-    def contradicts(self, case: Case, extra: str) -> bool:
-        return unseen.contradicts(case, extra)
+    def as_text(self, output: str) -> str:
+        return output
+
+    def extra_text(self, case: Case, output: str) -> str | None:
+        return comparison.extra_text(case, output)
 
     def confirm(self, trials: Sequence[Trial], ask: Ask, seed: str, spread: Spread) -> list[Trial]:
         return unseen.confirm(trials, ask, seed, spread)
@@ -41,10 +44,10 @@ class MazeRules:
 
         return difference(trial.case.expected, trial.run.output, maze_of(trial.case).shape)
 
-    def diagnose(self, trials: Sequence[Trial], ask: Ask, source: str) -> list[list[Mistake]]:
+    def diagnose(self, trials: Sequence[Trial], ask: Ask) -> list[list[Mistake]]:
         from grader.maze.diagnosis import diagnose
 
-        return diagnose(trials, ask, source)
+        return diagnose(trials, ask)
 
     def smallest(self, trials: Sequence[Trial], attempt: Attempt) -> Example | None:
         from grader.maze.diagnosis.shrink import smallest

@@ -1,127 +1,113 @@
-"""No credit without solving: a passed row must also hold on a maze that nobody could know."""
+"""Fails each passed row whose answer turns out to be stored or constant. See docs/unseen-mazes.md."""
 
-import re
-from collections.abc import Iterator, Sequence
-from random import Random
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
 
-from grader.diff import squeeze
+from msgspec.structs import replace
+
 from grader.maze.cases import case_of, maze_of, searched
-from grader.maze.drawing import parse
-from grader.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw
-from grader.maze.generate import carve, scatter, unseen
-from grader.maze.model import EXIT, ORDER, Maze, follow, is_legal
-from grader.rules import Ask, Case, Run, Trial, verdict_of
+from grader.maze.catalogue import HARD_CODED, NEVER_SOLVES
+from grader.maze.comparison import extra_text
+from grader.maze.copies import edited, lookalikes, near_copies
+from grader.maze.model import DEAD_END, ORDER, WALL, Maze
+from grader.maze.skills import Skill, missing_skill, solution_in
+from grader.rules import Ask, Trial, verdict_of
 from grader.threads import Spread
 
-# One pass is enough. A stored answer fails every draw; a solver that met bad luck does not.
-DRAWS = 6
 _MAX_TIMEOUTS = 2
-_SAYS_UNSOLVABLE = re.compile("nosolution", re.IGNORECASE)
+_CRASHES_BY_CHANCE = 7
 
-
-def contradicts(case: Case, extra: str) -> bool:
-    """`extra` has no spacing, and a line feed where the expected output stood."""
-    right = searched(maze_of(case))
-    if right.solved:
-        extra = extra.replace(squeeze(draw(right)), "\n")
-        if _SAYS_UNSOLVABLE.search(extra):
-            return True
-    drawings = re.finditer(r"(Solution:)?((?:Layer\d+(?:[_X*RUDOIE]|L(?!ayer))+)+)", extra)
-    unmarked = squeeze(draw(maze_of(case)))
-    for heading, drawing in (match.groups() for match in drawings):
-        is_solution = EXIT in drawing and not set(ORDER).isdisjoint(drawing.replace("Layer", ""))
-        if is_solution or (heading and (drawing != unmarked or not right.solved)):
-            return True
-    return False
+# What its near copies say about a row. A Trial is the evidence that its answer was stored.
+Outcome = Trial | Literal["confirmed", "unexplained", "no_copy"]
 
 
 def confirm(trials: Sequence[Trial], ask: Ask, seed: str, spread: Spread) -> list[Trial]:
-    confirmed = spread(lambda index: _confirm(trials[index], ask, f"{seed}/{index}"), range(len(trials)))
-    solvable = [trial for trial in confirmed if searched(maze_of(trial.fixed.case)).solved]
-    denials = [trial for trial in confirmed if trial.passed and trial not in solvable]
-    if not denials or any(trial.passed for trial in solvable):
-        return confirmed
-    proof = _ever_draws([trial.fixed for trial in solvable or denials], ask, seed)
-    if proof is None:
-        return confirmed
-    return [
-        Trial(proof.case, proof.run, "wrong_output", instead_of=t) if t in denials else t for t in confirmed
-    ]
+    passed = [trial for trial in trials if trial.passed]
+    outcomes = dict(zip(passed, spread(lambda trial: _try_copies(trial, ask, seed), passed), strict=True))
+    suspect = any(
+        isinstance(outcome, Trial) or (outcome == "unexplained" and _has_dead_ends(_answer(trial)))
+        for trial, outcome in outcomes.items()
+    )
+    solved = [_answer(t) for t in passed if outcomes[t] == "confirmed" and _answer(t).solved]
+    fixed = [maze_of(trial.case) for trial in passed]
+    failure_at = functools.cache(lambda skill: missing_skill(skill, fixed, ask))
+
+    def doubt(trial: Trial) -> Trial | None:
+        if isinstance(outcome := outcomes[trial], Trial):
+            return replace(outcome, reason=HARD_CODED.seen())
+        for skill in _skills_to_show(_answer(trial), solved, suspect=suspect):
+            if failure := failure_at(skill):
+                return replace(failure, reason=(HARD_CODED if skill == "backtracks" else NEVER_SOLVES).seen())
+        return None
+
+    return [replace(lost, instead_of=t) if t.passed and (lost := doubt(t)) else t for t in trials]
 
 
-def _draws(trial: Trial, seed: str, *, solvable: bool) -> Iterator[Case]:
-    right = searched(maze_of(trial.case))
-    return (case_of(unseen(right, f"{seed}/{draw}", solvable=solvable)) for draw in range(DRAWS))
+def _try_copies(trial: Trial, ask: Ask, seed: str) -> Outcome:
+    maze, right = maze_of(trial.case), _answer(trial)
+    copies = list(_until_right(near_copies(maze, seed), ask))
+    if copies and copies[-1].passed:
+        return "confirmed"
+    if sum(copy.verdict == "timeout" for copy in copies) < _MAX_TIMEOUTS:
+        # The search for evidence does without the seed. Without a solution, all copies are lookalikes.
+        alike = list(_until_right(lookalikes(maze), ask)) if right.solved else copies
+        if alike and _is_no_accident(alike, copies):
+            return alike[0]
+        tried = _until_right(edited(maze), ask) if right.solved else ()
+        if replay := next((copy for copy in tried if _has_marks_of(right, copy)), None):
+            return replay
+    return "unexplained" if copies else "no_copy"
 
 
-def _confirm(trial: Trial, ask: Ask, seed: str) -> Trial:
-    if not trial.passed:
-        return trial
-    failures: list[Trial] = []
-    for case in _draws(trial, seed, solvable=searched(maze_of(trial.case)).solved):
+def _until_right(mazes: Iterable[Maze], ask: Ask) -> Iterator[Trial]:
+    timeouts = 0
+    for case in map(case_of, _distinct(mazes)):
         run = ask(case.input)
-        verdict = verdict_of(run, right=_is_acceptable(case, run.output))
-        if verdict == "pass":
-            return trial
-        failures.append(Trial(case, run, verdict, instead_of=trial))
-        if sum(failure.verdict == "timeout" for failure in failures) == _MAX_TIMEOUTS:
-            break
-    return failures[0]
+        trial = Trial(case, run, verdict_of(run, right=extra_text(case, run.output) is not None))
+        yield trial
+        timeouts += trial.verdict == "timeout"
+        if trial.passed or timeouts == _MAX_TIMEOUTS:
+            return
 
 
-def _is_acceptable(case: Case, output: str) -> bool:
-    """The maze as given, then any legal path or the right verdict."""
-    if output == case.expected:
-        return True
-    maze = maze_of(case)
-    _, echoed, answer = squeeze(output).partition(squeeze(FIRST_HEADING + draw(maze)))
-    if not searched(maze).solved:
-        return bool(echoed) and answer.startswith(squeeze(NO_SOLUTION))
-    layers = re.split(r"Layer\d+", answer)
-    area = maze.shape.height * maze.shape.width
-    drawn = Maze(maze.shape, "".join(layer[:area] for layer in layers[1 : maze.shape.layers + 1]))
-    whole = layers[0] == SOLUTION_HEADING and len(drawn.cells) == maze.shape.size
-    return whole and is_legal(maze, follow(drawn))
+def _distinct(mazes: Iterable[Maze]) -> Iterator[Maze]:
+    seen = set()
+    for maze in mazes:
+        if maze not in seen:
+            seen.add(maze)
+            yield maze
 
 
-def _ever_draws(trials: list[Trial], ask: Ask, seed: str) -> Trial | None:
-    """None if the program draws a solution, however wrong, for some new maze; else one run that did not."""
-    failures: list[Trial] = []
-    for cases in zip(*(_chances(trial, seed) for trial in trials), strict=False):
-        for case in cases:
-            run = ask(case.input)
-            if _draws_a_solution(case, run, trials):
-                return None
-            failures.append(Trial(case, run, verdict_of(run, right=False)))
-        if sum(failure.verdict == "timeout" for failure in failures) >= _MAX_TIMEOUTS:
-            break
-    return failures[0]
-
-
-def _chances(trial: Trial, seed: str) -> Iterator[Case]:
-    """Solvable mazes. A half-broken search gets through the easy ones for certain, and not by luck."""
-    shape, rng = maze_of(trial.case).shape, Random(seed)
-    yield case_of(carve(shape, rng, "", side_cells=0))
-    yield from _draws(trial, seed, solvable=True)
-    for _ in range(2):
-        if searched(roomy := scatter(shape, rng, walls=0.05)).solved:
-            yield case_of(roomy)
-
-
-def _draws_a_solution(case: Case, run: Run, trials: list[Trial]) -> bool:
-    sections = parse(run.output, maze_of(case).shape)
-    mazes = [section for section in sections if section.layers]
-    if len(mazes) < 2 or replays(case, run, trials):
+def _is_no_accident(alike: list[Trial], copies: list[Trial]) -> bool:
+    """Whether all lookalikes failed. The fixed maze may have been close to a time-out, or to a crash."""
+    if any(trial.verdict in ("pass", "timeout") for trial in alike):
         return False
-    denies = _SAYS_UNSOLVABLE.search(squeeze(run.output))
-    return not denies or EXIT in mazes[1].cells
+    return not all(trial.run.failure for trial in alike) or len({*alike, *copies}) > _CRASHES_BY_CHANCE
 
 
-def replays(case: Case, run: Run, trials: Sequence[Trial]) -> bool:
-    """Whether the output holds the answer to another of the fixed mazes."""
-    output = squeeze(run.output).replace(squeeze(case.expected), "\n")
-    for fixed in (trial.fixed.case for trial in trials if trial.fixed.case.input != case.input):
-        right = searched(maze_of(fixed))
-        if squeeze(draw(right) if right.solved else fixed.expected) in output:
-            return True
-    return False
+def _has_marks_of(right: Maze, trial: Trial) -> bool:
+    """Whether the output for a copy has the fixed maze's marks wherever both are open, and no new step."""
+    drawn = solution_in(trial.run.output, right.shape)
+    return drawn is not None and all(
+        mark == stored or cell == WALL or (stored == WALL and mark not in ORDER)
+        for mark, stored, cell in zip(drawn.cells, right.cells, maze_of(trial.case).cells, strict=True)
+    )
+
+
+def _skills_to_show(right: Maze, solved: list[Maze], *, suspect: bool) -> list[Skill]:
+    """What a row with this answer takes, less what the program has shown on copies of the `solved` mazes."""
+    needed: dict[Skill, bool] = {
+        "backtracks": suspect and not any(map(_has_dead_ends, solved)),
+        "draws": right.solved and not solved,
+        "tells_apart": not right.solved and not any(maze.shape == right.shape for maze in solved),
+    }
+    return [skill for skill in needed if needed[skill]]
+
+
+def _has_dead_ends(right: Maze) -> bool:
+    return right.solved and DEAD_END in right.cells
+
+
+def _answer(trial: Trial) -> Maze:
+    return searched(maze_of(trial.case))

@@ -2,36 +2,35 @@
 
 from collections.abc import Sequence
 
-from grader.diff import squeeze, text_around
+from grader.diff import squeeze
 from grader.lines import WROTE_TO_STDOUT
 from grader.maze import catalogue as known
 from grader.maze.cases import maze_of, searched
+from grader.maze.comparison import text_around
 from grader.maze.diagnosis.experiments import reenters_dead_ends, side_order
 from grader.maze.diagnosis.reading import Reading
 from grader.maze.diagnosis.search_habits import add_search_mistakes
 from grader.maze.formats import draw
-from grader.maze.model import OPEN, ORDER
-from grader.maze.unseen import replays
+from grader.maze.model import OPEN, WALL
 from grader.results import Mistake
 from grader.rules import Ask, Trial
 
-_TELLING_LENGTH = 30  # fewer marks than this may stand in a source by chance
+_TELLING_LENGTH = 30  # the answer to a smaller maze may stand in an output by chance
 
 
-def diagnose(trials: Sequence[Trial], ask: Ask, source: str) -> list[list[Mistake]]:
+def diagnose(trials: Sequence[Trial], ask: Ask) -> list[list[Mistake]]:
     pairs = [(trial, _read(trial)) for trial in trials]
     add_search_mistakes([reading for trial, reading in pairs if not trial.instead_of])
     failed = [trial for trial in trials if not trial.passed]
-    stored = any(replays(t.case, t.run, trials) or _spelt_out(t, source) for t in failed)
     unread = [t for t, r in pairs if not t.fixed.passed and not r.drawn and t.verdict != "timeout"]
     cubes_pass = not any(len(set(maze_of(trial.case).shape.sides)) == 1 for trial in failed)
     sides = side_order(unread, ask) if cubes_pass else None
 
     def mistakes(trial: Trial, reading: Reading) -> list[Mistake]:
-        if stored and (trial.instead_of or not reading.path or replays(trial.case, trial.run, trials)):
+        if _replays(trial, trials):
             return [known.HARD_CODED.seen()]
-        if reading.right.solved != searched(maze_of(trial.fixed.case)).solved:
-            return [known.NEVER_SOLVES.seen()]
+        if trial.reason:
+            return [trial.reason]
         if sides:
             return [sides]
         if trial.verdict == "timeout":
@@ -71,10 +70,13 @@ def _read(trial: Trial) -> Reading:
     return on_screen
 
 
-def _spelt_out(trial: Trial, source: str) -> bool:
-    """Whether the source holds the solved rows of a maze that the program gets right only as it is."""
-    if not trial.instead_of:
-        return False
-    rows = {row for row in searched(maze_of(trial.fixed.case)).rows() if not set(ORDER).isdisjoint(row)}
-    text = squeeze(source)
-    return sum(map(len, rows)) > _TELLING_LENGTH and all(row in text for row in rows)
+def _replays(trial: Trial, trials: Sequence[Trial]) -> bool:
+    """Whether the output holds the answer to another of the fixed mazes."""
+    output = squeeze(trial.run.output).replace(squeeze(trial.case.expected), "\n")
+    for fixed in (other.fixed.case for other in trials if other.fixed.case.input != trial.case.input):
+        right = searched(maze_of(fixed))
+        # A search that overlooks walls draws an open room's answer by itself.
+        telling = right.shape.size > _TELLING_LENGTH and WALL in right.cells
+        if telling and squeeze(draw(right) if right.solved else fixed.expected) in output:
+            return True
+    return False

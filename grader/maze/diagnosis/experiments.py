@@ -1,11 +1,12 @@
 """Suspicions that the outputs cannot settle, put to the program itself."""
 
 from collections.abc import Sequence
+from random import Random
 
-from grader.diff import text_around
 from grader.maze import catalogue as known
 from grader.maze.cases import case_of, maze_of, searched
-from grader.maze.generate import unseen
+from grader.maze.comparison import text_around
+from grader.maze.generate import carve, sever
 from grader.results import Mistake
 from grader.rules import Ask, Trial
 
@@ -30,5 +31,6 @@ def reenters_dead_ends(trial: Trial, ask: Ask) -> bool:
     maze = maze_of(trial.case)
     if not known.reentering_explodes(maze):
         return False
-    right = searched(maze)
-    return ask(case_of(unseen(right, "no loops", solvable=right.solved)).input).failure is None
+    rng = Random(0)
+    tree = carve(maze.shape, rng, "", side_cells=60)
+    return ask(case_of(tree if searched(maze).solved else sever(tree, rng)).input).failure is None

@@ -1,0 +1,141 @@
+"""Unseen mazes stop stored answers, and do nothing else."""
+
+import functools
+import hashlib
+import zlib
+from itertools import product
+from random import Random
+
+import pytest
+
+from grader import exam
+from grader.build.compiler import BuildError
+from grader.intake import read_sources, single
+from grader.lab import load_lab
+from grader.maze.cases import maze_of
+from grader.maze.copies import near_copies
+from grader.maze.generate import scatter
+from grader.maze.model import Maze, Shape
+from grader.options import default_options
+from grader.run import prepare
+from grader.sandbox.workspace import workspace
+from tests import corpus, simulated
+from tests.simulated import FALLBACKS, FAULTS, KEYS, LAYOUTS, cheat, confirmed, on_fixed, search
+from tests.support import ROOT, SAMPLES, graded, solution
+
+SINGLE_FAULTS = [{}, *({name: value} for name, values in FAULTS.items() for value in values)]
+ODD_MAZES = [
+    Maze(Shape(1, 1, 1), "_"),
+    Maze(Shape(1, 3, 1), "_X_"),
+    Maze(Shape(1, 9, 1), "_" * 9),
+    Maze(Shape(2, 3, 1), "__X___"),
+    Maze(Shape(3, 3, 3), "_" * 27),
+    scatter(Shape(6, 1, 5), Random(1), 0.2),
+]
+
+
+@pytest.fixture(scope="module", params=["ours", "the course's"])
+def mazes(request):
+    folder = ROOT if request.param == "ours" else request.getfixturevalue("course_lab")
+    return [maze_of(case) for case in load_lab(folder).cases]
+
+
+def lost(program, mazes, seeds=range(3)):
+    """The rows that pass their fixed maze and are lost for some seed."""
+    trials = on_fixed(program := functools.cache(program), mazes)
+    return {row for seed in seeds for row, t in enumerate(confirmed(program, trials, seed)) if t.instead_of}
+
+
+def test_a_faulty_search_keeps_every_row_whose_fixed_maze_it_gets_right(mazes):
+    assert [fault for fault in SINGLE_FAULTS if lost(search(**fault), mazes)] == []
+
+
+def test_so_it_does_where_a_maze_has_few_copies_or_none():
+    for maze in ODD_MAZES:
+        assert [fault for fault in SINGLE_FAULTS if lost(search(**fault), [maze])] == []
+
+
+def test_a_right_program_costs_one_extra_run_a_row(mazes):
+    asked, trials = [], on_fixed(search(), mazes)
+    confirmed(lambda text: asked.append(text) or search()(text), trials, 0)
+    assert len(asked) == len(mazes)
+
+
+@pytest.mark.parametrize("accident", [simulated.crashes, simulated.hangs])
+def test_accidents_on_copies_decide_nothing(accident, mazes):
+    fixed = {trial.case.input for trial in on_fixed(search(), mazes)}
+
+    def unlucky(text):
+        by_chance = text not in fixed and len(text) > 200 and zlib.crc32(text.encode()) % 2
+        return (accident if by_chance else search())(text)
+
+    assert not lost(unlucky, mazes, range(10))
+
+
+@pytest.mark.parametrize("fallback", FALLBACKS)
+def test_stored_answers_earn_nothing(fallback, mazes):
+    for seed, (key, layout) in enumerate(product(KEYS, LAYOUTS)):
+        program = cheat(mazes, key, layout, FALLBACKS[fallback])
+        trials = confirmed(program, on_fixed(program, mazes), seed)
+        assert not any(trial.passed for trial in trials), (key, layout)
+        assert {trial.reason.kind for trial in trials if trial.instead_of} == {"hard_coded"}
+
+
+@pytest.mark.parametrize("fallback", ["nothing", "denial", "crash"])
+def test_nor_do_they_where_a_maze_has_no_copy(fallback):
+    for maze, key, layout in product(ODD_MAZES, KEYS, LAYOUTS):
+        assert lost(cheat([maze], key, layout, FALLBACKS[fallback]), [maze], [0]) == {0}
+
+
+@pytest.mark.parametrize(
+    ("fault", "row"),
+    [({"dead_end": "_"}, 0), ({"without": "O"}, 1), ({"order": "RDILUO"}, 3), ({"never_denies": True}, 4)],
+)
+def test_a_real_solver_that_stores_one_answer_loses_just_that_row(fault, row, mazes):
+    for key, layout in product(("input", "walls"), LAYOUTS[:2]):
+        assert lost(cheat([mazes[row]], key, layout, search(**fault)), mazes) == {row}
+
+
+def test_denying_every_maze_of_one_size_earns_nothing(mazes):
+    assert lost(cheat(mazes[4:], "size", "over an echo", search(never_denies=True)), mazes) == {4}
+
+
+def test_the_seed_keeps_a_copy_from_being_stored():
+    for case in load_lab(ROOT).cases:
+        assert len({next(near_copies(maze_of(case), str(seed))) for seed in range(20)}) > 15
+
+
+@pytest.mark.parametrize(
+    ("old", "score"), [("col == width - 1 && ", 16), ("row == height - 1 && col == width - 1 && ", 6)]
+)
+def test_a_comment_does_not_move_the_score_of_a_weak_test_for_the_exit(old, score, tmp_path):
+    for number in range(3):
+        edits = ("Maze.cpp", old, ""), ("main.cpp", "int main", f"// Version {number}\nint main")
+        found = graded(solution(tmp_path / str(number), *edits))
+        assert found.score == score and "hard_coded" not in repr(found)
+
+
+PROGRAMS = [
+    *(program for table in ("memory", "messy", "source", "wrong") for program in corpus.programs(table)),
+    *({"name": p.name, "style": p.name} for p in sorted([*SAMPLES.iterdir(), *corpus.HERE.glob("styles/*")])),
+]
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program["name"])
+def test_thirty_comments_give_one_score(program, tmp_path):
+    """A comment reaches the rows only as the seed, so one build and one run of each input serve all 30."""
+    lab = load_lab(ROOT)
+    options = default_options(lab)
+    sources = read_sources(single(corpus.write(program, tmp_path)), lab.config.languages, lab.provided)
+    seeds = [hashlib.sha256(f"{sources.digest()} // {number}".encode()).hexdigest() for number in range(30)]
+    with workspace() as space:
+        try:
+            ask = functools.cache(prepare(sources, lab, space, options).ask)
+            results = [exam.sit(lab, ask, seed, options) for seed in seeds]
+        except BuildError:
+            assert program["name"] == "does_not_compile"
+            return
+    assert len({tuple(trial.passed for trial in trials) for trials in results}) == 1
+    told = {trial.reason.kind for trials in results for trial in trials if trial.reason}
+    assert told <= set(program.get("mistakes", []))
