@@ -84,7 +84,7 @@ def sole_use_of(out: Path, wait: Callable[[], None]) -> Iterator[None]:
             for partial in folder.glob(".????????????.partial"):
                 partial.unlink()
         shutil.rmtree(out / INCOMING, ignore_errors=True)
-        (out / INCOMING).mkdir()
+        (out / INCOMING).mkdir(mode=0o700)
         try:
             yield
         finally:

@@ -118,9 +118,10 @@ class MarkReader:
 
     def _max_is_ours(self, line: Line) -> bool:
         """A number under `max` may also be the end of a comment such as `See lines 10,12`, or the points."""
-        if not line.most:
+        rows = self._rows.find(_turn(line.row)[0])
+        if not line.most or not rows:
             return True
-        known = any(number(line.most) in self._maxima[row] for row in self._rows.find(_turn(line.row)[0]))
+        known = any(number(line.most) in self._maxima[row] for row in rows)
         explained = len(line.why.split()) > 2
         return (known and explained) if line.comment[-1:].isdigit() else (known or explained)
 

@@ -147,15 +147,19 @@ def _assess(
         member, upload = present[index]
         return keeper.receive(index, member, upload, download) if upload else keeper.assess_kept(member)
 
-    entries: dict[int, _Entry] = {}
+    found: dict[int, Assessment] = {}
     with contextlib.closing(assess_all(len(present), assess, request.jobs)) as work:
-        for index, found in work:
-            (member, upload), arrival = present[index], keeper.arrival(index)
-            if upload:
-                member = arrival.member if arrival else replace(member, doubt=_UNREAD * bool(member.versions))
-            entries[index] = _Entry(member, found, arrival)
-            progress(len(entries), len(present))
-    return [entry for _, entry in sorted(entries.items())]
+        for index, assessment in work:
+            found[index] = assessment
+            progress(len(found), len(present))
+    arrivals, entries = keeper.arrivals(), []
+    for index, (member, upload) in enumerate(present):
+        if arrival := arrivals.get(index):
+            member = arrival.member
+        elif upload and member.versions:
+            member = replace(member, doubt=_UNREAD)
+        entries.append(_Entry(member, found[index], arrival))
+    return entries
 
 
 def _scored(entry: _Entry, earlier: Submission | None, lab: Lab, ledger: Ledger) -> Submission:

@@ -6,6 +6,7 @@ A worker leaves what is new in a folder of its own. It joins the record only whe
 import contextlib
 import hashlib
 import itertools
+import os
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -107,10 +108,15 @@ class Keeper(Value, frozen=True):
             found = assess_sources(sources, self.lab, self.options)
         return replace(found, fingerprint=version.fingerprint)
 
-    def arrival(self, index: int) -> Arrival | None:
-        """What `receive` made of an upload; None if it did not get that far."""
-        path = self.incoming / f"{index}.json"
-        return msgspec.json.decode(path.read_bytes(), type=Arrival) if path.exists() else None
+    def arrivals(self) -> dict[int, Arrival]:
+        """By index, what `receive` made of each upload, if it got that far."""
+        found = {}
+        for log in self.incoming.glob("*.log"):
+            for line in log.read_bytes().splitlines():
+                with contextlib.suppress(msgspec.DecodeError):  # cut short by a kill or a full disk
+                    index, arrival = msgspec.json.decode(line, type=tuple[int, Arrival])
+                    found[index] = arrival
+        return found
 
     def keep(self, index: int, member: Member) -> None:
         if (self.incoming / str(index)).exists():
@@ -119,7 +125,9 @@ class Keeper(Value, frozen=True):
             shutil.move(self.incoming / str(index), folder)
 
     def _leave(self, index: int, arrival: Arrival) -> None:
-        write_whole(self.incoming / f"{index}.json", msgspec.json.encode(arrival), durable=False, mode=0o600)
+        """In one file for each worker, since a file for each student would slow a regrade."""
+        with (self.incoming / f"{os.getpid()}.log").open("ab") as log:
+            log.write(b"\n" + msgspec.json.encode((index, arrival)))
 
     def _free_folder(self, member: Member) -> str:
         own = f"{RECORD}/sources/{page_name(member.student.id).removesuffix('.html')}"

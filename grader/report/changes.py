@@ -24,7 +24,7 @@ def _cause(then: Submission, now: Submission) -> str:
     held = any(question.held for question in now.needs_person)
     causes = {
         "the submission changed": then.fingerprint != now.fingerprint,
-        "the lab changed": then.lab_fingerprint != now.lab_fingerprint,
+        "the lab changed": "" != then.lab_fingerprint != now.lab_fingerprint != "",
         "the points changed": maxima_of(then) != maxima_of(now),
         f"the compiler changed from {then.compiler} to {now.compiler}": (
             then.language == now.language and "" != then.compiler != now.compiler != ""
