@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests import corpus
+from tests import corpus, reading
 from tests.support import graded, needs_clang, solution, table
 
 STATES = {"earned": "earned", "missed": "missed", "unclear": "needs_person"}
@@ -48,3 +48,14 @@ def test_a_container_in_a_leftover_file_goes_to_a_person_and_in_a_used_one_costs
     assert found.score == 56 and "Student.h:3" in found.needs_person[0].reason
     use = ("main.cpp", "int main(", '#include "Student.h"\nStudent someone;\nint main(')
     assert graded(solution(tmp_path / "b", use, files=LEFTOVER)).score == 46
+
+
+STYLES = [{"name": folder.name, "style": folder.name} for folder in sorted(corpus.STYLE_FOLDERS[0].iterdir())]
+
+
+@pytest.mark.parametrize("program", corpus.programs("source") + STYLES, ids=lambda program: program["name"])
+def test_names_namespaces_and_unused_code_change_nothing(program):
+    lines, files_of = reading.preprocess(program)
+    changed = reading.renamed(lines, files_of, turn=len(program["name"]) % 3)
+    changed = reading.with_unused_code(reading.in_a_namespace(changed))
+    assert reading.verdict(changed, files_of) == reading.verdict(lines, files_of)

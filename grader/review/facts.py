@@ -7,14 +7,15 @@ from msgspec.structs import replace
 from grader.build.builder import Binary
 from grader.lab import Lab
 from grader.results import Advice, Finding, ReviewRow, Value
-from grader.review.containers import as_findings, container_uses
+from grader.review.containers import as_finding, container_uses
 from grader.review.leftovers import files_in_use
 from grader.review.outline import Outline
-from grader.review.syntax import Code, last_name
+from grader.review.syntax import Code
 from grader.review.tampering import low_level_concerns, tampering
 from grader.sources import Sources
 
 _MAX_PER_KIND = 8
+_UNSURE = "It is unclear whether this is an STL container."
 _BASE_DELETE = Advice(
     "interface_delete",
     "An object is deleted through a pointer to a base class whose destructor is not virtual, so its own "
@@ -36,22 +37,42 @@ class Facts(Value, frozen=True):
 def review(binary: Binary | None, sources: Sources, lab: Lab, from_runs: Sequence[Finding]) -> Facts:
     if binary is None:
         return Facts(_rows(lab, [], "These rules are about C++, so a person marks this row."))
-    code = Code(binary.lines, sources)
-    outline, everywhere = Outline(code), container_uses(code, binary.objects)
-    used = files_in_use(outline, binary.files_of) if everywhere else set()
-    uses = [use for use in everywhere if code.place(use[0]).file in used]
-    rows, advice = lab.rules.review(outline, [node for node, _ in uses])
+    code = Code(binary.lines, binary.files_of, sources)
+    kinds = lab.config.deduction.kinds
+    found = [finding for finding in (*tampering(code, binary.objects), *from_runs) if finding.kind in kinds]
+    try:
+        return _review(Outline(code), binary, lab, found)
+    except RecursionError:
+        reason = "The code is nested too deeply to be read automatically, so it needs manual review."
+        return Facts(_rows(lab, [], reason), _folded(found), concerns=[reason])
+
+
+def _review(outline: Outline, binary: Binary, lab: Lab, found: list[Finding]) -> Facts:
+    code, kinds = outline.code, lab.config.deduction.kinds
+    everywhere = container_uses(outline)
+    used = files_in_use(outline) if everywhere else set()
+    uses = [use for use in everywhere if code.file(use.node) in used]
+    rows, advice = lab.rules.review(outline, [use.node for use in uses if use.sure])
+    if not all(use.sure for use in uses):
+        stricter, _ = lab.rules.review(outline, [use.node for use in uses])
+        rows = [
+            row if row.state == other.state else ReviewRow(row.id, "needs_person", _UNSURE, other.evidence)
+            for row, other in zip(rows, stricter, strict=True)
+        ]
     if "non-virtual-dtor" in binary.warnings:
         advice.insert(0, _BASE_DELETE)
-    kinds = lab.config.deduction.kinds
-    found = [*tampering(code, binary.objects), *from_runs, *as_findings(code, uses)]
-    findings = _with_exit_explained(_folded([finding for finding in found if finding.kind in kinds]), code)
+    containers = [as_finding(code, use) for use in uses if use.sure and "stl_container" in kinds]
+    findings = _with_exit_explained(_folded([*found, *containers]), outline)
     concerns = [finding.message for finding in findings if finding.kind == "tampering"][:1]
     if "tampering" in kinds:
-        concerns = concerns or low_level_concerns(code, binary.objects)
+        concerns = concerns or low_level_concerns(outline)
     if everywhere and not findings and "stl_container" in kinds:
-        stray = as_findings(code, everywhere)[0].message
-        concerns = [*concerns, f"{stray} The program does not seem to use that file; if so, remove it."]
+        stray = as_finding(code, (uses or everywhere)[0])
+        concerns.append(
+            f"It is unclear whether {stray.file}:{stray.line} uses the STL container `{uses[0].container}`."
+            if uses
+            else f"{stray.message} The program does not seem to use that file; if so, remove it."
+        )
     return Facts(_rows(lab, rows, "A person marks this row."), findings, advice, concerns)
 
 
@@ -68,11 +89,10 @@ def _folded(findings: list[Finding]) -> tuple[Finding, ...]:
     return tuple(finding for lines in by_kind.values() for finding in list(lines.values())[:_MAX_PER_KIND])
 
 
-def _with_exit_explained(findings: tuple[Finding, ...], code: Code) -> tuple[Finding, ...]:
+def _with_exit_explained(findings: tuple[Finding, ...], outline: Outline) -> tuple[Finding, ...]:
     """A student with a right destructor is baffled by a leak, unless told that it may never have run."""
     leaks = [finding for finding in findings if finding.kind == "leak"]
-    calls = code.all("call_expression") if leaks else []
-    if not any(last_name(call.child_by_field_name("function")) == "exit" for call in calls):
+    if not leaks or not any(symbol.name == "exit" for _, symbol in outline.library_names()):
         return findings
     hint = "If the program ends with exit(), local objects are not destroyed: return from main instead."
     return tuple(replace(f, message=f"{f.message} {hint}") if f is leaks[-1] else f for f in findings)

@@ -1,204 +1,282 @@
-"""The program's classes and functions, and which functions `main` can reach."""
+"""The part of the program that `main` can reach: what it uses, what it calls, and what it passes."""
 
-import re
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from grader.results import Value
-from grader.review.syntax import (
-    CLASSES,
-    DECLARATIONS,
-    Code,
-    declarators,
-    declared_name,
-    enclosing,
-    last_name,
-    text,
+from grader.review.declarations import declare
+from grader.review.names import CONSTRUCTOR, CONVERSION, DESTRUCTOR, Symbol, aliased
+from grader.review.syntax import LISTS, NAMES, Code, children, has_word, last_name, operator, part
+from grader.review.types import MAKERS, Type, Types
+
+_OPERATIONS = (
+    *("binary_expression", "assignment_expression", "subscript_expression"),
+    *("pointer_expression", "unary_expression", "update_expression"),
 )
 
-# Expressions whose value comes from one of their parts, and which part that is.
-_YIELDS_ITS_PART = {
-    "parenthesized_expression": 0,
-    "pointer_expression": 0,
-    "subscript_expression": 0,
-    "call_expression": 0,
-    "conditional_expression": -1,
-}
 
+class Binding(Value, frozen=True):
+    """A variable's first value. For a parameter, `call` is the call that gives it."""
 
-class Function(Value, frozen=True):
-    name: str
-    owner: str  # its class, or ""
-    node: Node
-    parameters: list[Node]
-    body: Node | None
-
-    def takes(self, arguments: int) -> bool:
-        return len(self.parameters) == arguments
-
-
-class Class(Value, frozen=True):
-    name: str
-    node: Node
-    bases: list[str]
-    fields: list[tuple[Node, Node]]  # each data member's type and declarator
-    methods: set[str]
+    target: Symbol
+    value: Node
+    call: Node | None = None
 
 
 class Outline:
     def __init__(self, code: Code) -> None:
-        self.code = code
-        bodies = (node for node in code.all(*CLASSES) if node.child_by_field_name("body"))
-        self.classes = {found.name: found for found in map(self._class, bodies)}
-        self.functions = [found for found in map(self._function, code.all("function_definition")) if found]
+        self.code, self.names = code, declare(code)
+        self.types = Types(self.names)
+        self.classes = [found for found in self.names.all("class") if found.body]
+        self.functions = [found for found in self.names.all("function") if found.body]
+        self.main = [found for found in self.names.top.own("function", "main") if found.body]
+        self.uses: dict[Symbol, dict[Symbol, None]] = {}  # for all that is reachable, what it uses in turn
+        self.nodes: list[Node] = []  # of the reachable code
+        self.callees: dict[Node, list[Symbol]] = defaultdict(list)
+        self.bindings: list[Binding] = []
+        self._named: dict[str, list[Symbol]] = defaultdict(list)
+        for function in self.functions:
+            self._named[function.name].append(function)
+        self._user = self.names.top
+        self._pending = [self._user]
+        self.uses[self._user] = {}
+        variables = [
+            found for found in self.names.all("variable") if found.parent and found.parent.kind == "namespace"
+        ]
+        self._use([*(self.main or self.functions), *(v for v in variables if self.types.of(v).is_object)])
+        for symbol in self._pending:
+            self._user = symbol
+            self._visit(symbol)
 
-    def resolve(self, name: str) -> str:
-        """The name behind any aliases."""
-        for _ in range(len(self.code.aliases)):
-            if name in self.code.aliases and not self.code.aliases[name][0].child_by_field_name("body"):
-                name = last_name(self.code.aliases[name][0])
-        return name
-
-    def ancestors(self, name: str) -> list[str]:
-        """The class itself, then all that it derives from."""
-        found = [name]
-        for known in found:
-            found += [base for base in getattr(self.classes.get(known), "bases", []) if base not in found]
-        return found
-
-    def calls(self, function: Function) -> list[tuple[Function, Node]]:
-        """The program's own functions that this one calls, told apart by name and number of arguments."""
-        found = []
-        for call in self.code.all("call_expression", within=function.body) if function.body else ():
-            arguments = call.child_by_field_name("arguments")
-            namesakes = self._by_name.get(last_name(call.child_by_field_name("function")), [])
-            given = arguments.named_child_count if arguments else 0
-            exact = [callee for callee in namesakes if callee.takes(given)]
-            found += [(callee, call) for callee in exact or namesakes if len(callee.parameters) >= given]
-        return found
-
-    def called_from(self, starts: list[Function]) -> list[Function]:
-        """All that `starts` call, directly or not."""
-        found: dict[int, Function] = {}
+    def used_by(self, starts: Iterable[Symbol]) -> list[Symbol]:
+        """All that `starts` call or mention, directly or not. A class that is mentioned is not entered."""
+        found: dict[Symbol, None] = {}
         pending = list(starts)
         while pending:
-            caller = pending.pop()
-            streamed = self._by_name["operator<<"] if self._streams_an_object(caller) else []
-            for callee in [callee for callee, _ in self.calls(caller)] + streamed:
-                if callee.node.id not in found:
-                    found[callee.node.id] = callee
-                    pending.append(callee)
-        return list(found.values())
+            fresh = [used for used in self.uses.get(pending.pop(), ()) if used not in found]
+            found.update(dict.fromkeys(fresh))
+            pending += [used for used in fresh if used.kind != "class"]
+        return list(found)
 
-    @cached_property
-    def unnamed_code(self) -> list[Node]:
-        """What may run although no call names it: initialiser lists, conversions and global lambdas."""
-        lambdas = [
-            node for node in self.code.all("lambda_expression") if not enclosing(node, "function_definition")
-        ]
-        casts = (enclosing(node, "function_definition") for node in self.code.all("operator_cast"))
-        return [*self.code.all("field_initializer_list"), *lambdas, *filter(None, casts)]
+    def definitions(self, node: Node) -> list[Symbol]:
+        """The functions that a name may run: its overloads, and what overrides them."""
+        found: dict[Symbol, None] = {}
+        for symbol in self.types.meanings(node):
+            value = self.types.initial(symbol) if symbol.kind == "variable" else node
+            if value and value.type == "lambda_expression":
+                found[self.names.declared[value]] = None
+            elif symbol.kind == "function" and (home := symbol.parent):
+                home = self.names.top if home.kind == "block" else home
+                called = self.code.parent(node).type == "call_expression"
+                virtual = not (called and last_name(node) in self.names.qualifiers)
+                for other in self._named[symbol.name]:
+                    if other.parent is home or (virtual and other.parent and home in other.parent.lineage()):
+                        found[other] = None
+        return list(found)
 
-    @cached_property
-    def reachable(self) -> list[Function]:
-        """A mention counts as a call. Of the operators, only `<<` needs evidence that it is used."""
-        found = [
-            f
-            for f in self.functions
-            if f.name in ("main", f.owner) or re.match(r"~|operator(?! *<<)", f.name)
-        ]
-        named = {function.name for function in found}
-        for name in sorted(set[str]().union(*map(self.code.words, self.unnamed_code)) - named):
-            named.add(name)
-            found += self._by_name.get(name, [])
-        for function in found:
-            mentioned = self.code.words(function.body)
-            if self._streams_an_object(function):
-                mentioned.add("operator<<")
-            for name in sorted(mentioned - named):
-                named.add(name)
-                found += self._by_name.get(name, [])
-        return found
+    def library_names(self) -> Iterator[tuple[Node, Symbol]]:
+        """Each mention of a library's function, also of one that the program declares and does not define."""
+        for node in self.code.all("identifier"):
+            symbol = self.names.lookup(node)[0]
+            undefined = symbol.kind == "function" and not self._named[symbol.name]
+            if symbol.is_library or (undefined and node not in self.names.declared):
+                yield node, symbol
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[Function]]:
-        index: dict[str, list[Function]] = {}
-        for function in self.functions:
-            index.setdefault(function.name, []).append(function)
-        return index
+    def _use(self, symbols: Iterable[Symbol]) -> None:
+        for symbol in symbols:
+            if symbol.node is self.code.root or (symbol.kind == "class" and symbol in self._user.outwards()):
+                continue
+            self.uses[self._user][symbol] = None
+            if symbol not in self.uses:
+                self.uses[symbol] = {}
+                self._pending.append(symbol)
 
-    @cached_property
-    def _own_types(self) -> set[str]:
-        """The types that are, or may stand for, one of the program's classes."""
-        parameters = self.code.all("type_parameter_declaration", "variadic_type_parameter_declaration")
-        names = {
-            *self.classes,
-            *(text(node.named_children[-1]) for node in parameters if node.named_children),
-        }
-        return names | {alias for alias in self.code.aliases if self.resolve(alias) in names}
+    def _visit(self, symbol: Symbol) -> None:
+        if symbol.kind == "class":
+            self._visit_class(symbol)
+        elif symbol.is_local:  # it was read with the function around it
+            return
+        elif symbol.kind == "function":
+            self._read(children(symbol.node, "field_initializer_list", "compound_statement", "try_statement"))
+            self._read([part(symbol.node, "type"), *(given.node for given in symbol.parameters)])
+            lists = children(symbol.node, "field_initializer_list")
+            named = {self._initialised(node) for listed in lists for node in listed.named_children}
+            if symbol.name == CONSTRUCTOR and symbol.parent and symbol.parent not in named:
+                self._construct_rest(symbol.parent, named, symbol.node)
+        elif symbol.kind == "variable":
+            self._read([part(symbol.node, "type"), self.types.initial(symbol)])
+            if self.types.initial(symbol) or (symbol.parent and symbol.parent.kind != "class"):
+                self._initialise(symbol, self.types.initial(symbol))
+        elif symbol.kind == "alias":
+            self._read([aliased(symbol)])
 
-    @cached_property
-    def _objects(self) -> set[str]:
-        """The names that give, or may give, an object of one of those types."""
-        names = {"this", *self._own_types}
-        for node in self.code.all(*DECLARATIONS):
-            kind = node.child_by_field_name("type")
-            if text(kind) == "auto" or self._own_types & self.code.words(kind):
-                names.update(map(declared_name, node.children_by_field_name("declarator")))
-        return names
+    def _visit_class(self, found: Symbol) -> None:
+        self._read(children(found.node, "base_class_clause"))
+        self._use(found.own("variable"))
+        for function in found.own("function"):
+            given = [self.types.of(parameter).base for parameter in function.parameters]
+            converts = function.name == CONSTRUCTOR and len(given) == 1 and given != [found]
+            # These run with no call in sight.
+            if function.body and (
+                converts or function.name in (CONVERSION, DESTRUCTOR, "operator()", "begin", "end")
+            ):
+                self._use([function])
 
-    def _streams_an_object(self, function: Function) -> bool:
-        if "operator<<" not in self._by_name or function.body is None:
-            return False
-        return bool(self.code.all("operator_name", within=function.body)) or any(
-            text(node.child_by_field_name("operator")) == "<<"
-            and self._is_object(node.child_by_field_name("right"))
-            for node in self.code.all("binary_expression", within=function.body)
+    def _read(self, roots: Iterable[Node | None]) -> None:
+        nodes = [root for root in roots if root]
+        for node in nodes:
+            nodes += [child for child in node.named_children if child.type != "field_declaration_list"]
+        self.nodes += nodes
+        for node in nodes[::-1]:  # parts first, so that a long chain of `<<` needs no deep recursion
+            if node.type in NAMES:
+                self._name(node)
+            elif node.type == "call_expression":
+                self._call(node, node.named_children[0], children(part(node, "arguments")))
+            elif node.type in _OPERATIONS:
+                self._operation(node)
+            elif node.type in ("new_expression", "compound_literal_expression"):
+                given = part(node, "arguments") or part(node, "value")
+                self._construct(self.types.of(part(node, "type")), children(given), node)
+            elif node.type == "field_initializer":
+                self._initialise(self._initialised(node), node.named_children[-1])
+            elif node.type == "return_statement" and node.named_children:
+                scopes = self.names.scope(node).outwards()
+                self._bind(
+                    next((s for s in scopes if s.kind == "function"), self._user), node.named_children[0]
+                )
+
+    def _name(self, name: Node) -> None:
+        if symbol := self.names.declared.get(name):
+            if symbol.kind == "variable" and not symbol.is_parameter:
+                self._initialise(symbol, self.types.initial(symbol))
+            return
+        self._use(found for found in self.types.meanings(name) if found.kind != "function")
+        whole = name
+        while last_name(self.code.parent(whole)) == name:
+            whole = self.code.parent(whole)
+        call = self.code.parent(whole)
+        if part(call, "function") != whole:
+            self._use(self.definitions(whole))
+            if call.type == "parameter_declaration":  # `Maze maze(read(in))`, misread as a declaration
+                self._enter(
+                    self.definitions(whole), children(part(part(call, "declarator"), "parameters")), call
+                )
+
+    def _initialised(self, initializer: Node) -> Symbol:
+        """The member or base in a constructor's list. A parameter there does not hide its namesake."""
+        name = last_name(next(iter(initializer.named_children), initializer))
+        symbol = self.names.member(self._user.parent or self._user, name)[0]
+        return self.names.behind(symbol if symbol.parent else self.names.lookup(name)[0])
+
+    def _initialise(self, symbol: Symbol, value: Node | None) -> None:
+        kind = self.types.of(symbol)
+        if value is None:
+            self._construct(Type(kind.base) if set(kind.levels) <= {"[]"} else kind, [], symbol.node)
+        elif symbol.kind == "class":
+            self._construct(kind, value.named_children, value)
+        else:
+            self._bind(symbol, value)
+
+    def _bind(self, target: Symbol, value: Node, call: Node | None = None) -> None:
+        kind = self.types.of(target)
+        if kind.is_object and value.type in LISTS:
+            self._construct(kind, value.named_children, value)
+        else:
+            self.bindings.append(Binding(target, value, call))
+
+    def _call(self, call: Node, function: Node, arguments: list[Node]) -> None:
+        symbol, kind = self.types.meanings(function)[0], self.types.of(function)
+        if symbol.kind in ("class", "alias"):
+            self._construct(kind, arguments, call)
+        elif symbol.is_library and symbol.name in (*MAKERS, "emplace", "emplace_back"):
+            made = self.types.of(part(function, "argument") or call)
+            self._construct(self.types.element(made), arguments, call)
+        elif kind.is_object and symbol.kind != "function":
+            self._enter(kind.base.own("function", "operator()"), arguments, call)
+        else:
+            self._enter(self.definitions(function), arguments, call)
+
+    def _operation(self, node: Node) -> None:
+        subscript = node.type == "subscript_expression"
+        operands = (
+            [node.named_children[0], *children(part(node, "indices"))] if subscript else node.named_children
         )
+        self.types.of(node)  # remembered, for the operation around it
+        if operator(node) == "=" and operands[-1].type == "initializer_list":
+            self._construct(self.types.of(operands[0]), operands[-1].named_children, operands[-1])
+        for function in self._named.get("operator" + ("[]" if subscript else operator(node)), ()):
+            owner = [Type(function.parent)] if function.parent and function.parent.kind == "class" else []
+            wanted = [*owner, *map(self.types.of, function.parameters)]
+            if len(wanted) == len(operands) and all(map(_fits, wanted, map(self.types.of, operands))):
+                self._enter([function], operands[len(owner) :], node)
 
-    def _is_object(self, node: Node | None) -> bool:
-        while node is not None:
-            if node.type == "cast_expression" or re.match(r"\w+_cast\b", last_name(node)):
-                return bool(self._own_types & self.code.words(node))
-            if node.type == "field_expression" and last_name(node) in ("get", "at", "front", "back"):
-                node = node.child_by_field_name("argument")
-            elif node.type in _YIELDS_ITS_PART:
-                node = node.named_children[_YIELDS_ITS_PART[node.type]]
-            else:
-                break
-        return last_name(node) in self._objects
+    def _construct(self, kind: Type, arguments: list[Node], call: Node) -> None:
+        if not kind.is_object:
+            return
+        self.callees.setdefault(call, [])
+        made = kind.base
+        if not made.own("function", CONSTRUCTOR):
+            self._construct_rest(made, set(made.bases if arguments else ()), call)
+            copied = [self.types.of(given).base for given in arguments] == [made]
+            members = [member for member in made.own("variable") if not has_word(member.node, "static")]
+            for member, value in zip([] if copied else members, arguments, strict=False):
+                for name in children(part(value, "designator"))[:1]:  # {.height = 3}
+                    member, value = self.names.member(made, name)[0], value.named_children[-1]
+                self._bind(member, value)
+        # Without constructors of its own, a class may have its base's, by a using-declaration.
+        found = next(filter(None, (known.own("function", CONSTRUCTOR) for known in made.lineage())), [])
+        self._enter([function for function in found if function.body], arguments, call)
 
-    def _class(self, node: Node) -> Class:
-        clauses = [child for child in node.named_children if child.type == "base_class_clause"]
-        bases = [
-            last_name(base)
-            for clause in clauses
-            for base in clause.named_children
-            if base.type != "access_specifier"
+    def _construct_rest(self, made: Symbol, named: set[Symbol], call: Node) -> None:
+        """The bases and members that a constructor leaves to their default constructors."""
+        rest = [*made.bases, *(member for member in made.own("variable") if not self.types.initial(member))]
+        for symbol in rest:
+            kind = self.types.of(symbol)
+            if symbol not in named and kind.is_object:
+                found = kind.base.own("function", CONSTRUCTOR)
+                self._enter([function for function in found if function.body], [], call)
+
+    def _enter(self, overloads: list[Symbol], arguments: list[Node], call: Node) -> None:
+        possible = []
+        for function in overloads:
+            defaults = self._defaults(function)[len(arguments) :]
+            pack = any("variadic" in given.node.type for given in function.parameters)
+            if pack or (len(arguments) <= len(function.parameters) and all(defaults)):
+                possible.append((function, [*arguments, *filter(None, defaults)]))
+        given = [self.types.of(argument) for argument in arguments]
+        fitting = [
+            pair for pair in possible if all(map(_fits, map(self.types.of, pair[0].parameters), given))
         ]
-        fields, methods = [], set()
-        body = node.child_by_field_name("body")
-        for member in body.named_children if body else ():
-            for declarator in member.children_by_field_name("declarator"):
-                if any(part.type == "function_declarator" for part in declarators(declarator)):
-                    methods.add(declared_name(declarator))
-                elif member.type == "field_declaration":
-                    fields.append((member.child_by_field_name("type") or member, declarator))
-        name = last_name(node.child_by_field_name("name"))
-        if not name and node.parent:  # typedef struct { ... } Name;
-            name = declared_name(node.parent.child_by_field_name("declarator"))
-        return Class(name, node, list(map(self.resolve, bases)), fields, methods)
+        for function, values in fitting or possible:
+            self._use([function])
+            self.callees[call].append(function)
+            for default in values[len(arguments) :]:
+                self._use(
+                    used
+                    for name in self.code.all(*NAMES, within=default)
+                    for used in self.types.meanings(name)
+                )
+            for parameter, value in zip(function.parameters, values, strict=False):
+                self._bind(parameter, value, call)
 
-    def _function(self, node: Node) -> Function | None:
-        parts = list(declarators(node.child_by_field_name("declarator")))
-        signature = next((part for part in parts if part.type == "function_declarator"), None)
-        if signature is None:
-            return None
-        scopes = re.findall(r"(\w+)\s*(?:<[^:]*>)?\s*::", text(parts[-1]))
-        inside = enclosing(node, *CLASSES)
-        owner = scopes[-1] if scopes else last_name(inside.child_by_field_name("name")) if inside else ""
-        listed = signature.child_by_field_name("parameters")
-        parameters = [p for p in (listed.named_children if listed else []) if text(p) != "void"]
-        name = last_name(parts[-1]).replace(" ", "")
-        return Function(name, self.resolve(owner), node, parameters, node.child_by_field_name("body"))
+    def _defaults(self, function: Symbol) -> list[Node | None]:
+        """Each parameter's default argument, which may stand in a prototype."""
+        namesakes = function.parent.own("function", function.name) if function.parent else []
+        same = [other for other in namesakes if len(other.parameters) == len(function.parameters)]
+        columns = zip(*(other.parameters for other in [function, *same]), strict=True)
+        return [
+            next(filter(None, (part(given.node, "default_value") for given in column)), None)
+            for column in columns
+        ]
+
+
+def _fits(wanted: Type, given: Type) -> bool:
+    """Whether an argument may be meant for a parameter. Only the program's own types tell overloads apart."""
+    if wanted.is_unknown or given.is_unknown:
+        return True
+    own = ("class", "enum")
+    if wanted.base.kind not in own:
+        return not given.is_object or any(base.is_library for base in given.base.lineage())
+    return wanted.base in given.base.lineage() and len(wanted.levels) == len(given.levels)

@@ -15,17 +15,14 @@ from grader.sources import Sources
 
 NAMES = ("identifier", "field_identifier", "type_identifier", "namespace_identifier")
 CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
-DECLARATIONS = (
-    *("declaration", "field_declaration", "function_definition", "for_range_loop"),
-    *("parameter_declaration", "optional_parameter_declaration"),
+LISTS = ("argument_list", "initializer_list", "parameter_list")
+_WRAPPERS = (
+    *("parenthesized_declarator", "reference_declarator", "variadic_declarator", "attributed_declarator"),
+    *("abstract_parenthesized_declarator", "abstract_reference_declarator"),
 )
-_WRAPPERS = ("parenthesized_declarator", "reference_declarator", "attributed_declarator")
-# The grammar rejects the stars of `new int**[n]`, and nothing here needs them.
+# The grammar rejects the stars of `new int**[n]`, which nothing here needs, and `using a::b, a::c;`.
 _NEW_POINTERS = re.compile(r"\*[\s*]{0,20}(?=\[\s*[^\s\]])")
-
-
-def _without_stars(match: re.Match[str]) -> str:
-    return match[0].replace("*", " ")
+_USING_LIST = re.compile(r"\busing\s[\w\s:]{1,200},[\w\s:,]{1,2000};")
 
 
 @functools.cache
@@ -34,16 +31,20 @@ def _language() -> Language:
 
 
 class Code:
-    def __init__(self, lines: list[Line], sources: Sources) -> None:
-        self.lines, self.sources = lines, sources
+    def __init__(self, lines: list[Line], files_of: dict[str, set[str]], sources: Sources) -> None:
+        self.lines, self.files_of, self.sources = lines, files_of, sources
         # A #pragma is all that is left of the directives, and the grammar cannot place one everywhere.
-        self.text = "\n".join("" if line.text.lstrip().startswith("#pragma") else line.text for line in lines)
-        self._tree = Parser(_language()).parse(_NEW_POINTERS.sub(_without_stars, self.text).encode())
+        source = "\n".join("" if line.text.lstrip().startswith("#pragma") else line.text for line in lines)
+        source = _NEW_POINTERS.sub(lambda match: match[0].replace("*", " "), source)
+        source = _USING_LIST.sub(lambda match: match[0].replace(",", "; using "), source)
+        self.root = Parser(_language()).parse(source.encode()).root_node
         self._by_type: dict[str, list[Node]] = defaultdict(list)
-        pending = [self._tree.root_node]
+        self._parents: dict[Node, Node] = {}  # the parser's own `parent` searches down from the root
+        pending = [self.root]
         while pending:
             node = pending.pop()
             self._by_type[node.type].append(node)
+            self._parents.update(dict.fromkeys(node.named_children, node))
             pending += node.named_children[::-1]
 
     def all(self, *types: str, within: Node | None = None) -> list[Node]:
@@ -58,46 +59,54 @@ class Code:
             found += nodes
         return found
 
-    def words(self, within: Node | None) -> set[str]:
-        return set(map(text, self.all(*NAMES, within=within))) if within else set()
+    def parent(self, node: Node) -> Node:
+        return self._parents.get(node, node)
+
+    def above(self, node: Node) -> Iterator[Node]:
+        while node in self._parents:
+            yield (node := self._parents[node])
+
+    def enclosing(self, node: Node, *types: str) -> Node | None:
+        return next((parent for parent in self.above(node) if parent.type in types), None)
+
+    def file(self, node: Node) -> str:
+        return self.lines[node.start_point[0]].file
 
     def place(self, node: Node) -> Place:
         line = self.lines[node.start_point[0]]
         return self.sources.place(line.file, line.number)
-
-    @functools.cached_property
-    def declared(self) -> set[str]:
-        """The names of the program's own variables, parameters and functions."""
-        nodes = self.all(*DECLARATIONS)
-        return {declared_name(part) for node in nodes for part in node.children_by_field_name("declarator")}
-
-    @functools.cached_property
-    def aliases(self) -> dict[str, tuple[Node, Node]]:
-        """For each typedef and using, the type that it starts from and the declarator built on that."""
-        found = {}
-        for node in self.all("type_definition"):
-            for declarator in node.children_by_field_name("declarator"):
-                found[declared_name(declarator)] = (node.child_by_field_name("type") or node, declarator)
-        for node in self.all("alias_declaration"):
-            if (described := node.child_by_field_name("type")) is not None:
-                found[text(node.child_by_field_name("name"))] = (
-                    described.child_by_field_name("type") or node,
-                    described,
-                )
-        return found
 
 
 def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
-def last_name(node: Node | None) -> str:
-    """`Maze` for `game::Maze<int>`, and `solve` for `maze->solve`."""
-    while node is not None and (
-        inner := node.child_by_field_name("name") or node.child_by_field_name("field")
-    ):
-        node = inner
-    return text(node)
+def part(node: Node | None, field: str) -> Node | None:
+    return node.child_by_field_name(field) if node else None
+
+
+def children(node: Node | None, *types: str) -> list[Node]:
+    return [child for child in node.named_children if not types or child.type in types] if node else []
+
+
+def operator(node: Node) -> str:
+    return text(part(node, "operator"))
+
+
+def has_word(node: Node, *words: str) -> bool:
+    """Whether a declaration has one of these keywords, such as `const` or `static`."""
+    return any(child.named_child_count == 0 and text(child) in words for child in node.children)
+
+
+def last_name(node: Node) -> Node:
+    """`Maze` in `game::Maze<int>`, and `solve` in `maze->solve`."""
+    while True:
+        if node.type in ("dependent_name", "dependent_type") and node.named_children:
+            node = node.named_children[-1]
+        elif inner := part(node, "name") or part(node, "field"):
+            node = inner
+        else:
+            return node
 
 
 def declarators(node: Node | None) -> Iterator[Node]:
@@ -107,15 +116,4 @@ def declarators(node: Node | None) -> Iterator[Node]:
         if node.type in _WRAPPERS and node.named_children:
             node = node.named_children[0 if node.type == "attributed_declarator" else -1]
         else:
-            node = node.child_by_field_name("declarator")
-
-
-def declared_name(declarator: Node | None) -> str:
-    return last_name([None, *declarators(declarator)][-1])
-
-
-def enclosing(node: Node, *types: str) -> Node | None:
-    parent = node.parent
-    while parent is not None and parent.type not in types:
-        parent = parent.parent
-    return parent
+            node = None if node.type == "operator_cast" else part(node, "declarator")

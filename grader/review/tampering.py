@@ -3,7 +3,8 @@
 import re
 
 from grader.results import Finding
-from grader.review.syntax import Code, declared_name, text
+from grader.review.outline import Outline
+from grader.review.syntax import Code, text
 from grader.sources import Sources, without_comments
 
 _SWITCH = re.compile(
@@ -25,13 +26,14 @@ _LOW_LEVEL_CALLS = re.compile(
     r"|fdopen|dup|fcntl|sendfile"
 )
 _LOW_LEVEL_TEXT = re.compile(
-    r"\b(_*asm_*(?=\s*(?:\(|_*volatile))|stdio_filebuf|__libc_\w+|operator\s+new"
+    r"\b((?:asm|__asm_*)(?=\s*(?:\(|_*volatile))|stdio_filebuf|__libc_\w+|operator\s+new"
     r"|(?:__attribute__\s*\(\([^;{]{0,200}?|gnu::)\b_*(?:constructor|section|ifunc|optimize))"
 )
 
 
 def tampering(code: Code, objects: bytes) -> list[Finding]:
     sources, found = code.sources, []
+    attributes = "".join(map(text, code.all("attribute_specifier", "attribute_declaration", "ERROR")))
     for line in (
         code.lines
         if re.search("sanitiz|san_|no_address|interceptor", "".join(x.text for x in code.lines))
@@ -40,8 +42,10 @@ def tampering(code: Code, objects: bytes) -> list[Finding]:
         bare = _STRING.sub('""', line.text)
         # Inside a string, the name does something only if the string names a symbol or an option.
         by_name = re.search(r"\b(_*asm_*|dlv?sym|_*optimize_*)\b", bare) and re.sub(r'"\s*"', "", line.text)
-        if match := _SWITCH.search(by_name or bare) or re.search("(no-sanitize)", by_name or ""):
-            found.append(_finding(sources, line.file, line.number, match[1]))
+        for match in (*_SWITCH.finditer(by_name or bare), *re.finditer("(no-sanitize)", by_name or "")):
+            # Outside an attribute, a name that is not reserved is an ordinary name.
+            if match[1].startswith("__") or by_name or match[1] in attributes or "#" in bare:
+                found.append(_finding(sources, line.file, line.number, match[1]))
     for file in sorted({line.file for line in code.lines} & sources.files.keys()):
         plain = without_comments(sources.files[file], keep_lines=True)
         for match in _DIRECTIVES.finditer(plain):
@@ -55,17 +59,13 @@ def tampering(code: Code, objects: bytes) -> list[Finding]:
     return found
 
 
-def low_level_concerns(code: Code, objects: bytes) -> list[str]:
+def low_level_concerns(outline: Outline) -> list[str]:
     """A checker shares the program's memory, so with these a program could mislead it. A person decides."""
-    own = {declared_name(node) for node in code.all("function_definition")}
-    for node in code.all("identifier"):
-        parent = node.parent
-        used = parent and parent.type in ("call_expression", "pointer_expression", "qualified_identifier")
-        if _LOW_LEVEL_CALLS.fullmatch(name := text(node)) and name not in own and used:
-            if f"{name}\0".encode() not in objects:  # a variable of that name needs no symbol
-                continue
+    code = outline.code
+    for node, symbol in outline.library_names():
+        if _LOW_LEVEL_CALLS.fullmatch(symbol.name):
             place = code.place(node)
-            return [_concern(name, place.file, place.line)]
+            return [_concern(symbol.name, place.file, place.line)]
     for line in code.lines:
         if match := _LOW_LEVEL_TEXT.search(_STRING.sub('""', line.text)) or re.search(
             "(/proc/|/dev/fd)", line.text

@@ -15,9 +15,9 @@ def advice(classes: MazeClasses, provided: str) -> list[Advice]:
     if not _has_wrapped_recursion(classes):
         message = "The handout asks for a recursive search, started by a wrapper that takes no arguments."
         found.append(Advice("recursion", message))
-    enumerators = {text(node.child_by_field_name("name")) for node in code.all("enumerator")}
-    used = set[str]().union(*(code.words(function.body) for function in classes.outline.functions))
-    if len(enumerators & used) < 2:
+    names = classes.outline.names
+    mentioned = {names.lookup(node)[0] for node in code.all("identifier") if node not in names.declared}
+    if sum(symbol.kind == "enumerator" for symbol in mentioned) < 2:
         found.append(Advice("enum", "The handout asks for enum values (OPEN, BLOCKED, ...) for the cells."))
     for interface in classes.interfaces[:1]:
         if _declarations(text(interface.node)) != _declarations(without_comments(provided)):
@@ -29,10 +29,13 @@ def advice(classes: MazeClasses, provided: str) -> list[Advice]:
 def _has_wrapped_recursion(classes: MazeClasses) -> bool:
     outline = classes.outline
     named = [function for function in outline.functions if function.name == "find_maze_path"]
-    wrappers = [function for function in named or classes.methods() if function.takes(0)]
-    if any(classes.code.all("lambda_expression", within=wrapper.node) for wrapper in wrappers):
-        return True  # it may well call itself, and unsure advice is left unsaid
-    return any(helper in outline.called_from([helper]) for helper in outline.called_from(wrappers))
+    wrappers = [function for function in named or classes.methods() if not function.parameters]
+    for wrapper in wrappers:
+        unread = "lambda_expression" if wrapper in outline.uses else "call_expression"
+        if classes.code.all(unread, within=wrapper.node):
+            return True  # it may well lead to a recursion, and unsure advice is left unsaid
+    helpers = [used for used in outline.used_by(wrappers) if used.kind == "function"]
+    return any(helper in outline.used_by([helper]) for helper in helpers)
 
 
 def _declarations(source: str) -> set[str]:

@@ -1,96 +1,110 @@
 """Which classes make up the maze, whatever they are called, and the `interface` row."""
 
-import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from grader.results import ReviewRow
-from grader.review.outline import Class, Function, Outline
-from grader.review.syntax import enclosing, text
+from grader.results import ReviewRow, ReviewState
+from grader.review.flow import Flow
+from grader.review.names import Symbol
+from grader.review.outline import Outline
+from grader.review.syntax import NAMES, has_word, part, text
 
+# The names that the handout prescribes. No other name of the program's plays a part.
 INTERFACE = "MazeInterface"
 METHODS = {"setValue", "find_maze_path", "toString"}
 
 
 class MazeClasses:
     def __init__(self, outline: Outline) -> None:
-        self.outline, self.code = outline, outline.code
-        classes = list(outline.classes.values())
-        self.interfaces = [found for found in classes if self._is_interface(found)]
-        names = {found.name for found in self.interfaces}
-        others = [found for found in classes if found.name not in names]
-        self.derived = [found for found in others if names.intersection(outline.ancestors(found.name))]
-        alike = [found for found in others if found.methods & METHODS or "maze" in found.name.lower()]
-        self.mazes = self._in_use(self.derived) or self._in_use(alike) or self.derived or alike or others
+        self.outline, self.code, self.types = outline, outline.code, outline.types
+        self.flow = Flow(outline)
+        bases = {base for found in outline.classes for base in found.lineage()[1:]}
+        self.interfaces = [
+            found
+            for found in outline.classes
+            if found.name == INTERFACE or (found in bases and _is_like_interface(found))
+        ]
+        others = [found for found in outline.classes if found not in self.interfaces]
+        others.sort(key=lambda found: (found in bases, -len(METHODS & found.members.keys())))
+        self.derived = [found for found in others if set(self.interfaces).intersection(found.lineage())]
+        used = [found for found in others if found in outline.uses]
+        self.mazes = [found for found in used if found in self.derived] or used or self.derived or others
         self.parts = self._with_parts(self.mazes)
-        self.misparsed = any(map(_could_hide_evidence, self.code.all("ERROR")))
+        self.filled = set(outline.used_by(self.methods("setValue")))
+        self.misparsed = any(map(self._could_hide_evidence, self.code.all("ERROR")))
 
-    def methods(self) -> list[Function]:
-        names = {part.name for part in self.parts}
-        return [function for function in self.outline.functions if function.owner in names]
+    def methods(self, name: str | None = None) -> list[Symbol]:
+        return [method for found in self.parts for method in found.own("function", name) if method.body]
 
-    def _is_interface(self, found: Class) -> bool:
-        abstract = found.methods >= METHODS and not found.bases and not found.fields
-        renamed = abstract and any(found.name in other.bases for other in self.outline.classes.values())
-        return renamed or found.name.replace("_", "").lower() == INTERFACE.lower()
+    def fields(self) -> list[Symbol]:
+        lineage = dict.fromkeys(found for maze in self.mazes for found in maze.lineage())
+        return [member for found in lineage for member in found.own("variable")]
 
-    def _in_use(self, classes: list[Class]) -> list[Class]:
-        """Those that something outside themselves makes an object of."""
-        used: set[str] = set()
-        for function in self.outline.reachable:
-            used |= set(map(self.outline.resolve, self.code.words(function.body))) - {function.owner}
-        for node in self.code.all("declaration", "field_declaration"):
-            if node.parent and node.parent.type != "compound_statement" and "(" not in text(node):
-                used |= self.code.words(node.child_by_field_name("type"))
-        return [found for found in classes if found.name in used]
+    def row(self, name: str, state: ReviewState, message: str, *evidence: Node) -> ReviewRow:
+        return ReviewRow(name, state, message, tuple(dict.fromkeys(map(self.code.place, evidence))))
 
-    def _with_parts(self, classes: list[Class]) -> list[Class]:
+    def _with_parts(self, classes: list[Symbol]) -> list[Symbol]:
         """The classes, their bases, and the classes of their members."""
         found = list(classes)
-        for part in found:
-            held = [
-                self.outline.resolve(word)
-                for kind, _ in part.fields
-                for word in sorted(self.code.words(kind))
-            ]
-            for name in (*part.bases, *held):
-                if name in self.outline.classes and all(name != known.name for known in found):
-                    found.append(self.outline.classes[name])
+        for known in found:
+            held = [self.types.of(member) for member in known.own("variable")]
+            for kind in held:
+                held += kind.arguments
+            for other in dict.fromkeys([*known.bases, *(kind.base for kind in held)]):
+                if other.kind == "class" and other not in found:
+                    found.append(other)
         return found
 
+    def _could_hide_evidence(self, error: Node) -> bool:
+        parent = self.code.parent(error)
+        statement = error if parent.type == "compound_statement" else parent
+        tokens = {token.type for node in self.code.all("ERROR", within=error) for token in node.children}
+        return (
+            not self.code.enclosing(error, "compound_statement")
+            or bool(tokens & {"new", "{", "}"} or self.code.all("new_expression", within=statement))
+            or "toString" in map(text, self.code.all(*NAMES, within=statement))
+        )
 
-def _could_hide_evidence(error: Node) -> bool:
-    statement = error.parent if error.parent and error.parent.type != "compound_statement" else error
-    return not enclosing(error, "compound_statement") or bool(
-        re.search(r"toString|\bnew\b|[{}]", text(statement))
+
+def _is_like_interface(found: Symbol) -> bool:
+    return found.members.keys() >= METHODS and not found.bases and not found.own("variable")
+
+
+def _is_abstract(found: Symbol) -> bool:
+    return any(
+        part(method.node, "default_value") and has_word(method.node, "virtual")
+        for method in found.own("function")
     )
 
 
 def interface(classes: MazeClasses, containers: Sequence[Node]) -> ReviewRow:
-    code = classes.code
+    def row(state: ReviewState, message: str, *evidence: Node) -> ReviewRow:
+        return classes.row("interface", state, message, *evidence)
+
     derived = [maze for maze in classes.mazes if maze in classes.derived]
     if not derived:
-        evidence = tuple(code.place(maze.node) for maze in classes.mazes[:1])
-        return ReviewRow("interface", "missed", f"No maze class derives from {INTERFACE}.", evidence)
-    methods = classes.methods()
-    scopes = [part.node for part in classes.parts] + [method.node for method in methods]
-    helpers = [function.node for function in classes.outline.called_from(methods)]
-    name, declared = derived[0].name, (code.place(derived[0].node),)
-    if inside := _within(containers, scopes):
-        return ReviewRow("interface", "missed", f"{name} uses an STL container.", (code.place(inside[0]),))
-    mentioned = set[str]().union(*map(code.words, scopes))
-    declarations = [
-        node for node in code.all("declaration") if node.parent and node.parent.type != "compound_statement"
+        for maze in classes.mazes:
+            for base in maze.lineage()[1:]:
+                if base.kind in ("placeholder", "unknown") or (
+                    _is_abstract(base) and METHODS & base.members.keys()
+                ):
+                    return row(
+                        "needs_person", f"It is unclear whether {base.name} is {INTERFACE}.", maze.node
+                    )
+        return row("missed", f"No maze class derives from {INTERFACE}.", *(m.node for m in classes.mazes[:1]))
+    maze, own = derived[0], [*classes.parts, *classes.methods()]
+    if inside := _within(containers, own):
+        return row("missed", f"{maze.name} uses an STL container.", inside[0])
+    outside = [
+        used for used in classes.outline.used_by(own) if used.kind in ("function", "variable", "class")
     ]
-    shared = [node for node in declarations if mentioned & code.words(node.child_by_field_name("declarator"))]
-    if nearby := _within(containers, helpers + shared):
-        message = f"{name} relies on code outside the class that uses an STL container."
-        return ReviewRow("interface", "needs_person", message, (*declared, code.place(nearby[0])))
-    return ReviewRow(
-        "interface", "earned", f"{name} derives from {INTERFACE} and uses no STL container.", declared
-    )
+    if nearby := _within(containers, outside):
+        message = f"{maze.name} relies on code outside the class that uses an STL container."
+        return row("needs_person", message, maze.node, nearby[0])
+    return row("earned", f"{maze.name} derives from {INTERFACE} and uses no STL container.", maze.node)
 
 
-def _within(nodes: Sequence[Node], scopes: list[Node]) -> list[Node]:
+def _within(nodes: Sequence[Node], symbols: list[Symbol]) -> list[Node]:
+    scopes = [symbol.node for symbol in symbols]
     return [node for node in nodes if any(s.start_byte <= node.start_byte < s.end_byte for s in scopes)]
