@@ -3,7 +3,7 @@
 import pytest
 
 from tests import corpus, reading
-from tests.support import graded, needs_clang, solution, table
+from tests.support import graded, needs_clang, solution, table, with_code
 
 STATES = {"earned": "earned", "missed": "missed", "unclear": "needs_person"}
 
@@ -59,3 +59,31 @@ def test_names_namespaces_and_unused_code_change_nothing(program):
     changed = reading.renamed(lines, files_of, turn=len(program["name"]) % 3)
     changed = reading.with_unused_code(reading.in_a_namespace(changed))
     assert reading.verdict(changed, files_of) == reading.verdict(lines, files_of)
+
+
+def test_a_container_that_the_parse_cannot_be_sure_of_costs_nothing_and_is_asked_about(tmp_path):
+    policy = "#include <list>\nstruct Policy { using Store = std::list<int>; };\n"
+    holder = "template <class P> struct Log { typename P::Store items; };\nclass Maze "
+    found = graded(
+        solution(
+            tmp_path,
+            ("Maze.h", "class Maze ", policy + holder),
+            ("Maze.h", "int*** cells;", "int*** cells;\nLog<Policy> log;"),
+        )
+    )
+    assert not found.findings and "It is unclear whether Maze.h:12" in found.suspicions[0]
+    assert [row.id for row in found.review if row.state != "earned"] == ["interface"]
+    assert found.review[1].state == "needs_person"
+
+
+def test_a_low_level_call_is_asked_about_though_a_method_has_its_name(tmp_path):
+    top = "#include <unistd.h>\nstruct Log { void write() {} };"
+    found = graded(with_code(tmp_path, top=top, last='Log().write(); write(1, "", 0);'))
+    assert "`write`" in found.suspicions[0]
+
+
+def test_code_too_deep_to_follow_goes_to_manual_review():
+    aliases = "using T0 = int;" + "".join(f"using T{n + 1} = T{n};" for n in range(2000))
+    edits = [{"file": "Maze.h", "old": "int*** cells;", "new": f"{aliases} T2000*** cells;"}]
+    rows, findings, asked = reading.verdict(*reading.preprocess({"style": "correct_split", "edits": edits}))
+    assert set(rows.values()) == {"needs_person"} and not findings and asked

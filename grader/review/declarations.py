@@ -15,10 +15,7 @@ _TYPE_PARAMETERS = (
     "optional_type_parameter_declaration",
     "variadic_type_parameter_declaration",
 )
-_BLOCKS = (
-    *("compound_statement", "for_statement", "for_range_loop", "while_statement", "if_statement"),
-    *("switch_statement", "catch_clause", "parameter_list"),
-)
+_BLOCKS = ("compound_statement", "for_statement", "for_range_loop", "catch_clause", "parameter_list")
 
 
 def declare(code: Code) -> Names:
@@ -38,7 +35,9 @@ class _Reader:
     def enter(self, node: Node, scope: Symbol) -> Symbol:
         """Records what the node declares, and returns the scope of its children."""
         kind = node.type
-        if kind in _BLOCKS and (kind != "parameter_list" or scope.kind != "function"):
+        condition = part(node, "condition")
+        declares = condition is not None and bool(self.code.all("declaration", within=condition))
+        if declares or (kind in _BLOCKS and (kind != "parameter_list" or scope.kind != "function")):
             scope = Symbol("block", "", node, scope)
         home = scope
         while (

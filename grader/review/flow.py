@@ -13,7 +13,7 @@ from tree_sitter import Node
 from grader.results import Value
 from grader.review.names import CONVERSION, Symbol
 from grader.review.outline import Binding, Outline
-from grader.review.syntax import LISTS, NAMES, children, declarators, last_name, operator, part
+from grader.review.syntax import LISTS, NAMES, children, declarators, last_name, operator, part, text
 from grader.review.types import CASTS, ELEMENTS
 
 # The library's names, and only where the lookup finds them to be the library's.
@@ -128,10 +128,11 @@ class Flow:
         for write, inside in self.writes(Spot(symbol, 0, calls)):
             value = write.value
             yield (value.symbol, within(inside, value.calls)) if isinstance(value, Spot) else (value, inside)
-            tests = self._conditions(write.at)
-            found.varies |= not write.first and (bool(tests) or write.at.type == "update_expression")
+            control = self.code.enclosing(write.at, *_CONTROL)
+            found.varies |= not write.first and (control is not None or write.at.type == "update_expression")
             found.reads |= {write.at} if operator(write.at) == ">>" else set()
-            yield from ((test, inside) for test in tests if conditions)
+            if control and conditions:
+                yield control, inside
 
     def _from_node(self, node: Node, calls: Calls, found: Origins, conditions: bool) -> _Steps:
         parts = node.named_children
@@ -149,17 +150,13 @@ class Flow:
             found.unseen |= not self.library_name(node) and parts[0].type != "primitive_type"
         elif node.type == "conditional_expression":
             found.varies, parts = True, parts if conditions else parts[1:]
+        elif node.type in _CONTROL:
+            test = part(node, "condition") or part(node, "right")
+            parts = [other for other in (test, self.code.enclosing(node, *_CONTROL)) if other]
         elif node.type == "sizeof_expression":
             parts = []
         found.unseen |= node.is_error
         yield from ((child, calls) for child in parts)
-
-    def _conditions(self, node: Node) -> list[Node]:
-        found = []
-        for parent in self.code.above(node):
-            if parent.type in _CONTROL:
-                found.append(part(parent, "condition") or part(parent, "right") or parent.children[0])
-        return found
 
     def _find_spots(self, node: Node) -> list[Spot]:
         parts = node.named_children
@@ -215,9 +212,12 @@ class Flow:
                 self._write(parts[0], parts[-1], node)
             elif operator(node) == ">>" and not own:
                 self._write(parts[-1], parts[0], node)
-        elif node.type == "fold_expression" or (node.type == "pointer_expression" and operator(node) == "&"):
+        elif node.type == "fold_expression":  # (out << ... << parts), or (in >> ... >> parts)
             for operand in parts:
                 self._expose(operand)
+            self._write(parts[0], node, node)
+        elif node.type == "pointer_expression" and operator(node) == "&":
+            self._expose(parts[0])
         elif node.type == "call_expression" and node not in self.outline.callees:
             name, arguments = self.library_name(node), children(part(node, "arguments"))
             if name and parts[0].type == "field_expression":
@@ -247,10 +247,9 @@ class Flow:
         target, value, call = binding.target, binding.value, binding.call
         kind, wrappers = self.types.of(target), list(declarators(target.declarator))
         if wrappers and wrappers[-1].type == "structured_binding_declarator":
-            position = [self.outline.names.declared[name] for name in wrappers[-1].named_children].index(
-                target
-            )
-            for member in self.types.of(value).base.own("variable")[position : position + 1]:
+            members = self.types.of(value).base.own("variable")
+            by_name = dict(zip(map(text, wrappers[-1].named_children), members, strict=False))
+            if member := by_name.get(target.name):
                 self._writes[target].append(Write(0, Spot(member), value, first=True))
                 self._writes[member].append(Write(0, Spot(target), value, first=True))
         returned = target.kind == "function"

@@ -39,6 +39,10 @@ class Outline:
         self._named: dict[str, list[Symbol]] = defaultdict(list)
         for function in self.functions:
             self._named[function.name].append(function)
+        self._derived: dict[Symbol, list[Symbol]] = defaultdict(list)
+        for found in self.classes:
+            for base in found.lineage()[1:]:
+                self._derived[base].append(found)
         self._user = self.names.top
         self._pending = [self._user]
         self.uses[self._user] = {}
@@ -71,9 +75,8 @@ class Outline:
                 home = self.names.top if home.kind == "block" else home
                 called = self.code.parent(node).type == "call_expression"
                 virtual = not (called and last_name(node) in self.names.qualifiers)
-                for other in self._named[symbol.name]:
-                    if other.parent is home or (virtual and other.parent and home in other.parent.lineage()):
-                        found[other] = None
+                for scope in [home, *(self._derived[home] if virtual else ())]:
+                    found.update((other, None) for other in scope.own("function", symbol.name) if other.body)
         return list(found)
 
     def library_names(self) -> Iterator[tuple[Node, Symbol]]:
@@ -258,7 +261,9 @@ class Outline:
                     for name in self.code.all(*NAMES, within=default)
                     for used in self.types.meanings(name)
                 )
-            for parameter, value in zip(function.parameters, values, strict=False):
+            # A parameter pack takes all the arguments that are left.
+            parameters = function.parameters + function.parameters[-1:] * len(values)
+            for parameter, value in zip(parameters, values, strict=False):
                 self._bind(parameter, value, call)
 
     def _defaults(self, function: Symbol) -> list[Node | None]:
