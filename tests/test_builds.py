@@ -110,7 +110,7 @@ def test_the_whole_corpus_scores_the_same_on_the_newest_gxx(program, tmp_path, m
     usual = graded(folder)
     monkeypatch.setenv("CXX", NEWEST_GXX)
     newest = graded(folder)
-    assert (newest.status, newest.score) == (usual.status, usual.score)
+    assert (newest.status, newest.score) == (usual.status, usual.score), newest.problem
     assert newest.compiler != usual.compiler or usual.language == "python"
 
 
