@@ -157,7 +157,6 @@ class Student(Value, frozen=True):
     platform: str = "folder"
     lms_id: str = ""
     late: bool = False
-    group: str = ""  # the team's name, where the download holds one upload for a whole team
 
 
 class Deduction(Value, frozen=True):
@@ -182,7 +181,6 @@ class Submission(Assessment, frozen=True, kw_only=True):
     platform: str = "folder"
     lms_id: str = ""
     late: bool = False
-    group: str = ""
     score: Points | None
     max_score: Points
     max_deduction: Points = 0

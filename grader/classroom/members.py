@@ -52,9 +52,9 @@ def remove(
     return present, [replace(member, removed=True) for member, _ in everyone if member.student.id in gone]
 
 
-def _account(student: Student) -> tuple[str, bool]:
+def _account(student: Student) -> str:
     """In a plain folder, a submission may be named after the platform's id. A team's number is no user's."""
-    return plain_id(student.lms_id or student.id), bool(student.group)
+    return plain_id(student.lms_id or student.id)
 
 
 def _can_be_one(one: Student, other: Student) -> bool:

@@ -29,6 +29,7 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     supplied: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     concerns: tuple[str, ...] = ()
+    alternatives: tuple[str, ...] = ()
 
     def is_same_as(self, new: "Version") -> bool:
         if self.digest:

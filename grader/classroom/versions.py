@@ -145,7 +145,13 @@ class Keeper(Value, frozen=True):
             return None
         files |= {name: self.lab.provided.get(names.base(name), files[name]) for name in version.supplied}
         sources = Sources(
-            version.language, files, version.units, version.supplied, version.notes, version.concerns
+            version.language,
+            files,
+            version.units,
+            version.supplied,
+            version.notes,
+            version.concerns,
+            version.alternatives,
         )
         return sources if _own_digest(sources) == version.digest else None
 
@@ -178,6 +184,7 @@ def _describe(read: Sources | Assessment, upload: Upload) -> Version:
         supplied=read.supplied,
         notes=read.notes,
         concerns=read.concerns,
+        alternatives=read.alternatives,
     )
 
 

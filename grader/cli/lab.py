@@ -98,6 +98,7 @@ def _run_reference(lab: Lab, fixtures: tuple[str, ...]) -> list[Run]:
             raise InputError(
                 "The reference program does not build. " + "\n".join(explain(str(error)))
             ) from error
+        space.refuse_if_short_of_room()
     wrote_nothing = not any(run.output for run in runs)
     for row, run in zip(lab.config.rows, runs, strict=True):
         # Nothing may be the right answer, but not if every answer went to the screen or into another file.

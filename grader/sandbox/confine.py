@@ -134,7 +134,10 @@ def _file_rules(job: Job) -> landlock.Ruleset:
 def _resource_limits(job: Job, *, own_uid: bool) -> dict[int, tuple[int, int]]:
     """The kernel's backstops. The watchdog in `execute` enforces the limits that have verdicts."""
     budget = job.budget
-    wanted = {"CPU": math.ceil(budget.cpu_seconds) + 1, "FSIZE": budget.output_bytes + 1, "CORE": 0}
+    # The kernel samples CPU time, and on a busy machine counts far too much. The watchdog counts exactly,
+    # but does not see a compiler's children.
+    seconds = math.ceil(budget.cpu_seconds) * (1 if job.may_fork else 5) + 1
+    wanted = {"CPU": seconds, "FSIZE": budget.output_bytes + 1, "CORE": 0}
     if not job.may_fork:
         wanted["NOFILE"] = syscalls.REPORT_FD + 1
         if own_uid:
