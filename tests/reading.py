@@ -8,12 +8,12 @@ import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
-from grader.build.view import Line, merge, own_lines
-from grader.lab import load_lab
-from grader.review.facts import review
-from grader.review.outline import Outline
-from grader.review.syntax import NAMES, Code, text
-from grader.sources import Sources
+from grader.analysis.outline import Outline
+from grader.analysis.review import review
+from grader.analysis.syntax import NAMES, Code, text
+from grader.compiler.preprocessed import Line, merge, own_lines
+from grader.kinds import load_lab
+from grader.model.sources import Sources
 from tests import corpus
 from tests.support import ROOT
 
@@ -43,7 +43,7 @@ def preprocess(program):
     with tempfile.TemporaryDirectory() as name:
         folder = corpus.write(program, Path(name))
         if not list(folder.rglob("MazeInterface.h")):
-            (folder / "MazeInterface.h").write_text((ROOT / "grader/maze/MazeInterface.h").read_text())
+            (folder / "MazeInterface.h").write_text((ROOT / "grader/kinds/maze/MazeInterface.h").read_text())
         units = {}
         for unit in sorted(str(path.relative_to(folder)) for path in folder.rglob("*.cpp")):
             command = ["g++", "-std=c++17", "-E", "-iquote", ".", unit]

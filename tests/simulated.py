@@ -4,15 +4,14 @@ import hashlib
 from itertools import combinations
 from math import dist
 
-from grader.diff import judge
-from grader.maze.cases import case_of, searched
-from grader.maze.formats import read_maze, write_answer
-from grader.maze.model import ORDER, Maze, follow, solve
-from grader.maze.rules import MazeRules
-from grader.rules import Run
-from grader.threads import spread_over
+from grader.judge.diff import judge
+from grader.kinds.maze.cases import case_of, searched
+from grader.kinds.maze.formats import read_maze, write_answer
+from grader.kinds.maze.kind import MazeKind
+from grader.kinds.maze.model import ORDER, Maze, follow, solve
+from grader.model.runs import Run
 
-RULES = MazeRules()
+RULES = MazeKind()
 MOVES = dict(zip(ORDER, [(0, 0, -1), (0, 0, 1), (0, -1, 0), (0, 1, 0), (-1, 0, 0), (1, 0, 0)], strict=True))
 FAULTS = {
     "order": ["RLUDOI", "LRDUOI", "LRUDIO", "UDLROI", "RDILUO", "IODURL", "LDRUOI"],
@@ -177,4 +176,4 @@ def on_fixed(program, mazes):
 
 
 def confirmed(program, trials, seed):
-    return RULES.confirm(trials, asking(program), str(seed), spread_over(1))
+    return RULES.fail_stored_answers(trials, asking(program), str(seed), 1)

@@ -13,10 +13,10 @@ import pytest
 from msgspec.structs import replace
 
 from grader.intake import single
-from grader.lab import load_lab
-from grader.options import default_options
+from grader.judge.score import score
+from grader.kinds import load_lab
+from grader.lab.options import default_options
 from grader.pipeline import assess
-from grader.score import score
 from tests import corpus
 
 ROOT = Path(__file__).resolve().parents[1]

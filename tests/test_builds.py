@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from grader.maze.rules import MazeRules
+from grader.kinds.maze.kind import MazeKind
 from tests import corpus
 from tests.support import (
     COMPILERS,
@@ -24,7 +24,7 @@ def any_gxx(request, monkeypatch):
 
 
 def rows_under_plain_gxx(folder, scratch):
-    (scratch / "MazeInterface.h").write_text(MazeRules.provided["MazeInterface.h"])
+    (scratch / "MazeInterface.h").write_text(MazeKind.provided["MazeInterface.h"])
     subprocess.run(
         ["g++", "-std=c++17", "-O0", "-w", "-I.", *sorted(folder.glob("*.cpp"))], cwd=scratch, check=True
     )

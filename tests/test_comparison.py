@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from grader.diff import judge
-from grader.lines import LineRules
-from grader.rules import Case, Run
+from grader.judge.diff import judge
+from grader.kinds.lines.kind import LinesKind
+from grader.model.runs import Case, Run
 from tests.support import ROOT, SAMPLES, graded, solution, with_code
 
 ANSWERS = {
@@ -166,4 +166,4 @@ def test_each_samples_score_is_the_same_on_an_overloaded_machine(request):
     ],
 )
 def test_the_course_comparison_of_a_lines_lab(expected, output, right):
-    assert judge(Case("", "", expected), Run(output), "course", LineRules()).passed == right
+    assert judge(Case("", "", expected), Run(output), "course", LinesKind()).passed == right

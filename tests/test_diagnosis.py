@@ -2,11 +2,11 @@
 
 import pytest
 
-from grader.diff import judge
-from grader.lab import load_lab
-from grader.maze.cases import maze_of, searched
-from grader.maze.catalogue import CATALOGUE, REENTERS_DEAD_ENDS
-from grader.rules import Run
+from grader.judge.diff import judge
+from grader.kinds import load_lab
+from grader.kinds.maze.cases import maze_of, searched
+from grader.kinds.maze.catalogue import CATALOGUE, REENTERS_DEAD_ENDS
+from grader.model.runs import Run
 from tests import corpus
 from tests.support import ROOT, graded, solution, table
 
@@ -79,9 +79,9 @@ def test_what_the_audit_acts_out_is_diagnosed_as_itself(mistake, form):
     lab = load_lab(ROOT)
     outputs = (mistake.forms[form](maze_of(case), searched(maze_of(case))) for case in lab.cases)
     trials = [
-        judge(case, Run(output), "course", lab.rules) for case, output in zip(lab.cases, outputs, strict=True)
+        judge(case, Run(output), "course", lab.kind) for case, output in zip(lab.cases, outputs, strict=True)
     ]
-    told = {found.kind for row in lab.rules.diagnose(trials, lambda _: Run("")) for found in row}
+    told = {found.kind for row in lab.kind.diagnose(trials, lambda _: Run("")) for found in row}
     assert told - {"unknown", "missing_direction" if "never tries" in form else ""} == {mistake.kind}
 
 

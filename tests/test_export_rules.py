@@ -5,10 +5,10 @@ import io
 
 import pytest
 
-from grader.errors import InputError
-from grader.gradebook import canvas, moodle, output
-from grader.gradebook.matching import Choices
-from grader.results import Question, Results, Submission
+from grader.classroom.export import canvas, moodle, output
+from grader.classroom.export.matching import Choices
+from grader.model.results import Question, Results, Submission
+from grader.support.errors import InputError
 
 LAB = "Lab 07: 3D Maze"
 ENGLISH = (

@@ -5,8 +5,8 @@ import pickle
 
 import pytest
 
-from grader.errors import InputError, UnreadableError
 from grader.intake import open_class, read_sources
+from grader.support.errors import InputError, UnreadableError
 from tests import downloads
 from tests.downloads import OTHER_PROGRAM, PROGRAM, Attempt, under, write_folder, write_zip, zipped
 

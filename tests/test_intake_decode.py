@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.text import decode
+from grader.support.text import decode
 from tests.downloads import PROGRAM
 
 WESTERN = ["x", "é", "José Muñoz", "don\u2019t “quote” €", "©"]

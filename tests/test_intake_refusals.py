@@ -9,10 +9,10 @@ import zlib
 
 import pytest
 
-from grader.errors import GraderError, UnreadableError
-from grader.files import MB
 from grader.intake import limits, open_class, read_sources, single
-from grader.intake.scan import scan
+from grader.intake.sources.scan import scan
+from grader.support.errors import GraderError, UnreadableError
+from grader.support.files import MB
 from tests import downloads
 from tests.downloads import PROGRAM, raw_zip, seven_zipped, tarred, write_folder, zipped
 

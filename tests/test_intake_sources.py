@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.errors import InputError, UnreadableError
 from grader.intake import read_sources, single
-from grader.intake.scan import Live, scan
+from grader.intake.sources.scan import Live, scan
+from grader.support.errors import InputError, UnreadableError
 from tests.downloads import (
     MESSES,
     OTHER_PROGRAM,

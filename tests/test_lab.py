@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from grader.lab import load_lab, open_lab, reference_text
+from grader.kinds import load_lab, open_lab
+from grader.kinds.lines.reference import reference_digest
 from tests.support import ROOT, SAMPLES, check, edit, flat, graded, grader, kinds, solution, verdicts
 
 SUMS = """
@@ -287,7 +288,7 @@ def released_lab(tmp_path):
     stamps = ""
     for name, answer in (("a.txt", "3\n7\n"), ("b.txt", "10\n-8\n")):
         (lab / "expected" / name).write_text(answer)
-        for parts in (((lab / "fixtures" / name).read_text(), answer), (reference_text(open_lab(lab)),)):
+        for parts in (((lab / "fixtures" / name).read_text(), answer), (reference_digest(open_lab(lab)),)):
             stamps += f"{hashlib.sha256(repr(parts).encode()).hexdigest()} {name}\n"
     (lab / "expected/made-from.txt").write_text(stamps)
     return lab

@@ -5,8 +5,8 @@ import pytest
 from grader.classroom.adjustments import open_sheet
 from grader.classroom.ledger import Ledger
 from grader.classroom.record import Record
-from grader.errors import InputError
-from grader.results import Student
+from grader.model.results import Student
+from grader.support.errors import InputError
 
 SHORT, FULL = "student,row,points,comment\n", "student,row,points,comment,max,why\n"
 WHY = "The evidence is unclear."

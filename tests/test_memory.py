@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from grader.maze.rules import MazeRules
+from grader.kinds.maze.kind import MazeKind
 from tests import corpus
 from tests.support import ROOT, graded, needs_clang, table
 
@@ -49,7 +49,7 @@ def test_findings_with_clang(program, tmp_path, monkeypatch):
 def test_valgrind_agrees_unless_a_definition_explains_why_not(program, tmp_path):
     folder = corpus.write(program, tmp_path / "program")
     ours = bool(MEMORY & {finding.kind for finding in graded(folder).findings})
-    (tmp_path / "MazeInterface.h").write_text(MazeRules.provided["MazeInterface.h"])
+    (tmp_path / "MazeInterface.h").write_text(MazeKind.provided["MazeInterface.h"])
     subprocess.run(
         ["g++", "-std=c++17", "-w", "-I.", *folder.glob("*.cpp"), "-pthread"], cwd=tmp_path, check=True
     )

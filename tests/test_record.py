@@ -6,9 +6,9 @@ import shutil
 import pytest
 from msgspec.structs import replace
 
-from grader import results as results_file
 from grader.classroom import is_part_of_record
 from grader.classroom.adjustments import digest_of_marks
+from grader.model import results as results_file
 from grader.report.changes import changes
 from grader.report.pages import class_page, feedback_page
 from tests.downloads import Attempt, canvas, write_folder, write_zip

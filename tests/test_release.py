@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from grader import results as results_file
 from grader.classroom.adjustments import digest_of_marks
+from grader.model import results as results_file
 from tests.support import ROOT, flat, grader, results
 
 RELEASE = ROOT / "tests/release"

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.cache import PACKAGE
 from grader.sandbox import landlock
 from grader.sandbox.landlock import reading_rules
+from grader.support.cache import PACKAGE
 from tests.support import (
     ROOT,
     SAMPLES,
@@ -83,7 +83,7 @@ def test_it_cannot_read_or_change_files_outside(any_landlock, public, tmp_path):
     readable = [
         secret,
         ROOT / "expected/lab07_out_01.txt",
-        PACKAGE / "maze/model.py",
+        PACKAGE / "kinds/maze/model.py",
         SAMPLES / "leak/main.cpp",
         Path.home(),
         "/tmp",

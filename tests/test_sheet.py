@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import InputError
-from grader.sheet import read_sheet
+from grader.classroom.sheet import read_sheet
+from grader.support.errors import InputError
 
 
 def cells_of(path, text):

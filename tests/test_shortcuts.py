@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from grader.cache import Cache
+from grader.support.cache import Cache
 from tests import corpus
 from tests.support import SAMPLES, check, graded, solution
 

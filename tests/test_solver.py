@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.maze.copies import near_copies
-from grader.maze.formats import read_maze, write_input
-from grader.maze.generate import scatter
-from grader.maze.model import ORDER, Maze, Shape, follow, solve
-from grader.maze.orders import ALL_ORDERS, orders_behind
+from grader.kinds.maze.copies import near_copies
+from grader.kinds.maze.formats import read_maze, write_input
+from grader.kinds.maze.generate import scatter
+from grader.kinds.maze.model import ORDER, Maze, Shape, follow, solve
+from grader.kinds.maze.orders import ALL_ORDERS, orders_behind
 from tests.support import ROOT, grader
 from tools.fixtures import fixtures
 

@@ -8,16 +8,16 @@ from random import Random
 
 import pytest
 
-from grader import exam
-from grader.build.compiler import BuildError
+from grader.compiler.driver import BuildError
 from grader.intake import read_sources, single
-from grader.lab import load_lab
-from grader.maze.cases import maze_of
-from grader.maze.copies import near_copies
-from grader.maze.generate import scatter
-from grader.maze.model import Maze, Shape
-from grader.options import default_options
-from grader.run import prepare
+from grader.judge import rows
+from grader.kinds import load_lab
+from grader.kinds.maze.cases import maze_of
+from grader.kinds.maze.copies import near_copies
+from grader.kinds.maze.generate import scatter
+from grader.kinds.maze.model import Maze, Shape
+from grader.lab.options import default_options
+from grader.run import build_program
 from grader.sandbox.workspace import workspace
 from tests import corpus, simulated
 from tests.simulated import FALLBACKS, FAULTS, KEYS, LAYOUTS, cheat, confirmed, on_fixed, search
@@ -131,8 +131,9 @@ def test_thirty_comments_give_one_score(program, tmp_path):
     seeds = [hashlib.sha256(f"{sources.digest()} // {number}".encode()).hexdigest() for number in range(30)]
     with workspace() as space:
         try:
-            ask = functools.cache(prepare(sources, lab, space, options).ask)
-            results = [exam.sit(lab, ask, seed, options) for seed in seeds]
+            built = build_program(sources, lab, space, options)
+            runs, run_program = [built.run(case.input) for case in lab.cases], functools.cache(built.run)
+            results = [rows.judge_rows(lab, runs, run_program, seed, 1) for seed in seeds]
         except BuildError:
             assert program["name"] == "does_not_compile"
             return

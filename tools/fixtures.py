@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from grader.maze.formats import write_input
-from grader.maze.generate import carve, climb, flip, scatter, sever
-from grader.maze.model import DEAD_END, OPEN, ORDER, Maze, Shape, follow, solve
-from grader.maze.orders import orders_behind
+from grader.kinds.maze.formats import write_input
+from grader.kinds.maze.generate import carve, climb, flip, scatter, sever
+from grader.kinds.maze.model import DEAD_END, OPEN, ORDER, Maze, Shape, follow, solve
+from grader.kinds.maze.orders import orders_behind
 
 LARGE = Shape(10, 20, 10)
 

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from grader.cache import digest_of
-from grader.errors import InputError
-from grader.files import read_text, write_whole
-from grader.results import Value
-from grader.sheet import Sheet, as_csv, number, plain, plain_id, read_sheet
+from grader.classroom.sheet import Sheet, as_csv, number, plain, plain_id, read_sheet
+from grader.model.value import Value
+from grader.support.cache import digest_of
+from grader.support.errors import InputError
+from grader.support.files import read_text, write_whole
 
 _NEEDED = ("student", "row", "points")
 _MAX_BLANK = 4096

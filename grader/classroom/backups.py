@@ -5,12 +5,12 @@ from pathlib import Path
 
 from grader.classroom import ADJUSTMENTS, RECORD, RESULTS
 from grader.classroom.adjustments import Line, add_lines, digest_of_lines, open_sheet, read_lines
-from grader.config import DEDUCTION, TOTAL
-from grader.files import strictest_mode, write_whole
-from grader.results import Results, ReviewRow, Row, Submission
-from grader.score import maxima_of
-from grader.sheet import Sheet, plain_id
-from grader.text import count, excerpt
+from grader.classroom.sheet import Sheet, plain_id
+from grader.judge.score import maxima_of
+from grader.lab.config import DEDUCTION, TOTAL
+from grader.model.results import Results, ReviewRow, Row, Submission
+from grader.support.files import strictest_mode, write_whole
+from grader.support.text import count, excerpt
 
 _FOLDER = f"{RECORD}/marks"
 

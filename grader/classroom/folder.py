@@ -8,7 +8,6 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from grader import results as results_file
 from grader.classroom import (
     FEEDBACK,
     GRADES,
@@ -20,13 +19,14 @@ from grader.classroom import (
     is_part_of_record,
     record,
 )
-from grader.errors import InputError
-from grader.files import refuse_to_replace, write_whole
+from grader.classroom.sheet import as_csv
 from grader.intake import Roster, open_class
+from grader.model import results as results_file
+from grader.model.results import Results
 from grader.report.overview import grade_rows
 from grader.report.pages import class_page, feedback_page, is_our_page, page_name
-from grader.results import Results
-from grader.sheet import as_csv
+from grader.support.errors import InputError
+from grader.support.files import refuse_to_replace, write_whole
 
 INCOMING = f"{STATE}/incoming"
 

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.cache import digest_of
 from grader.classroom import RECORD
 from grader.classroom.record import KnownLab
-from grader.errors import InputError
-from grader.files import strictest_mode, write_whole
-from grader.lab import Lab, find_lab, lab_files, load_lab
-from grader.results import Results
-from grader.score import maxima, maxima_of
+from grader.judge.score import maxima, maxima_of
+from grader.kinds import load_lab
+from grader.lab.folder import find_lab, lab_files
+from grader.lab.kind import Lab
+from grader.model.results import Results
+from grader.support.cache import digest_of
+from grader.support.errors import InputError
+from grader.support.files import strictest_mode, write_whole
 
 COPY = f"{RECORD}/lab"
 _MAX_STEPS_UP = 2  # a lab that is farther from the results is not moved with them

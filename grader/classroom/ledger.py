@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from grader.classroom.marks import Mark, MarkReader, out_of_range
 from grader.classroom.record import Basis, Record
-from grader.errors import InputError
-from grader.results import Points, Question, Student, Submission
-from grader.score import Adjustment, maxima_of
-from grader.sheet import Sheet
-from grader.text import excerpt
+from grader.classroom.sheet import Sheet
+from grader.judge.score import Adjustment, maxima_of
+from grader.model.results import Points, Question, Student, Submission
+from grader.support.errors import InputError
+from grader.support.text import excerpt
 
 _MAX_PROBLEMS = 20
 

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from grader.cache import digest_of
 from grader.classroom.adjustments import Line, read_lines
-from grader.config import DEDUCTION
-from grader.errors import InputError
-from grader.results import Points, Student, Value
-from grader.score import Adjustment
-from grader.sheet import SEPARATORS, Sheet, number, plain_id
-from grader.text import excerpt, printable
+from grader.classroom.sheet import SEPARATORS, Sheet, number, plain_id
+from grader.judge.score import Adjustment
+from grader.lab.config import DEDUCTION
+from grader.model.results import Points, Student
+from grader.model.value import Value
+from grader.support.cache import digest_of
+from grader.support.errors import InputError
+from grader.support.text import excerpt, printable
 
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _SHIFTED = (

@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from grader.classroom.record import Member
+from grader.classroom.sheet import plain_id
 from grader.classroom.versions import Arrival
-from grader.errors import InputError
 from grader.intake import Upload, names
-from grader.lab import Lab
-from grader.results import Assessment, Student
-from grader.sheet import plain_id
+from grader.lab.kind import Lab
+from grader.model.results import Assessment, Student
+from grader.support.errors import InputError
 
 _STRAY_SHARE = 0.75
 
@@ -65,7 +65,7 @@ def _can_be_one(one: Student, other: Student) -> bool:
 
 def why_stray(arrivals: Sequence[tuple[Arrival, Assessment]], known: Collection[str], lab: Lab) -> str | None:
     """Why a download seems not to be of this class's assignment. One failing straggler is no reason."""
-    new = [(arrival.member, found) for arrival, found in arrivals if arrival.outcome == "new"]
+    new = [(arrival.member, found) for arrival, found in arrivals if arrival.change == "new"]
     strays = [(member.student, found) for member, found in new if not _is_for(lab, member, found)]
     if not strays or len(strays) < _STRAY_SHARE * len(arrivals):
         return None

@@ -6,9 +6,10 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.classroom import RECORD, RESULTS
-from grader.errors import InputError
-from grader.files import strictest_mode, write_whole
-from grader.results import Language, Points, Results, Student, Submission, Value
+from grader.model.results import Language, Points, Results, Student, Submission
+from grader.model.value import Value
+from grader.support.errors import InputError
+from grader.support.files import strictest_mode, write_whole
 
 FILE = f"{RECORD}/record.json"
 FORMAT = 1

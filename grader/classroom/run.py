@@ -8,20 +8,22 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.cache import Cache
 from grader.classroom import ADJUSTMENTS, RESULTS, STATE, adjustments, backups, folder, labs, members
 from grader.classroom import record as record_file
 from grader.classroom.ledger import Ledger
 from grader.classroom.record import Member, Record
 from grader.classroom.versions import NOT_KEPT, Arrival, Download, Keeper
 from grader.classroom.workers import assess_all
-from grader.config import TOTAL
-from grader.errors import InputError
 from grader.intake import Roster, Upload, names
-from grader.lab import Lab
-from grader.options import default_options
-from grader.results import Assessment, Question, Results, Submission, Value
-from grader.score import maxima, score
+from grader.judge.score import maxima, score
+from grader.lab.config import TOTAL
+from grader.lab.kind import Lab
+from grader.lab.options import default_options
+from grader.model.results import Assessment, Question, Results, Submission
+from grader.model.value import Value
+from grader.sandbox.guarantees import weakness
+from grader.support.cache import Cache
+from grader.support.errors import GraderError, InputError
 
 _UNREAD = "The grader failed before it had read the latest upload. Grade that download again."
 _OTHER_TESTS = (
@@ -59,6 +61,8 @@ class _Entry(Value, frozen=True):
 
 def grade_class(request: Request, progress: Callable[[int, int], None], wait: Callable[[], None]) -> Graded:
     """`progress` hears how many of how many are done; `wait`, that another run holds the folder."""
+    if problem := weakness():
+        raise GraderError(f"It is not safe to run a class here. {problem}")
     path, out = request.path, request.out
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
         roster = folder.open_download(path, out, Path(scratch)) if path else Roster("folder", ())
@@ -87,9 +91,9 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     # Read now to fail before the long part, and again after it for marks typed meanwhile.
     ledger.read(adjustments.open_sheet(marks_file))
 
-    memo, options = Cache(out / STATE / "assessments"), default_options(lab)
+    assessments, options = Cache(out / STATE / "assessments"), default_options(lab)
     hidden = (*options.hidden, *(path.resolve() for path in (request.path, out) if path))
-    keeper = Keeper(out, out / folder.INCOMING, lab, replace(options, memo=memo, hidden=hidden))
+    keeper = Keeper(out, out / folder.INCOMING, lab, replace(options, assessments=assessments, hidden=hidden))
     entries = _assess(present, keeper, request, roster, progress)
     arrivals = [(entry.arrival, entry.found) for entry in entries if entry.arrival]
     if earlier and not request.allow_unrelated and (why := members.why_stray(arrivals, earlier.keys(), lab)):
@@ -122,7 +126,7 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     folder.publish(out, results, (member.student.id for member in removed))
     sheet = adjustments.open_sheet(marks_file)
     adjustments.add_lines(marks_file, sheet, ledger.unasked(sheet, submissions))
-    memo.prune()
+    assessments.prune()
     failures = [
         f"{entry.member.student.id}: {entry.found.problem}"
         for entry, submission in zip(entries, submissions, strict=True)
@@ -188,7 +192,7 @@ def _notices(entries: Sequence[_Entry]) -> list[str]:
         "back": "An earlier version of their work counts again for {}.",
     }
     notices = []
-    for outcome, text in texts.items():
-        if ids := [e.member.student.id for e in entries if e.arrival and e.arrival.outcome == outcome]:
+    for change, text in texts.items():
+        if ids := [e.member.student.id for e in entries if e.arrival and e.arrival.change == change]:
             notices.append(text.format(names.listing(ids, most=20)))
     return notices

@@ -15,19 +15,21 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from grader.cache import digest_of
 from grader.classroom import RECORD
 from grader.classroom.record import Member, Version
-from grader.errors import UnreadableError
-from grader.files import MB, strictest_mode, write_whole
-from grader.intake import Upload, limits, names, parts
+from grader.intake import Upload, limits, names
+from grader.intake.archives import parts
 from grader.intake.upload import Part
-from grader.lab import Lab
-from grader.options import Options
+from grader.lab.kind import Lab
+from grader.lab.options import Options
+from grader.model.results import Assessment
+from grader.model.sources import Sources
+from grader.model.value import Value
 from grader.pipeline import assess_sources, read_upload
 from grader.report.pages import page_name
-from grader.results import Assessment, Value
-from grader.sources import Sources
+from grader.support.cache import digest_of
+from grader.support.errors import UnreadableError
+from grader.support.files import MB, strictest_mode, write_whole
 
 _MAX_HASHED = 256 * MB  # of an upload that holds no program; past this, only its files' sizes count
 NOT_KEPT = Assessment(
@@ -41,14 +43,14 @@ _MAYBE_LATER = (
 )
 
 # An upload holds the last version, unseen work, or earlier work that counts again or is passed over.
-Outcome = Literal["same", "new", "back", "older"]
+Change = Literal["same", "new", "back", "older"]
 
 
 class Arrival(Value, frozen=True):
     """A member after their upload was read."""
 
     member: Member
-    outcome: Outcome
+    change: Change
 
 
 class Download(Value, frozen=True):
@@ -87,8 +89,8 @@ class Keeper(Value, frozen=True):
                 mode = strictest_mode([download.path, *(Path(p.file) for p in _walk(upload.parts) if p.file)])
                 _write(self.incoming / str(index), read, mode)
             others = (version for version in member.versions if version is not known)
-            outcome: Outcome = "new" if not known else "same" if known is member.versions[-1] else "back"
-            self._leave(index, Arrival(Member(member.as_in(upload.student), (*others, new)), outcome))
+            change: Change = "new" if not known else "same" if known is member.versions[-1] else "back"
+            self._leave(index, Arrival(Member(member.as_in(upload.student), (*others, new)), change))
         except OSError as error:
             problem = f"The sources could not be kept ({error.strerror}). Check the disk, and grade again."
             return Assessment(status="grader_error", problem=problem)

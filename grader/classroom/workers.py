@@ -10,7 +10,7 @@ from multiprocessing.process import BaseProcess
 
 import msgspec
 
-from grader.results import Assessment
+from grader.model.results import Assessment
 from grader.sandbox.signals import INTERRUPTS, die_with_parent, interrupts_held
 
 _DIED = Assessment(

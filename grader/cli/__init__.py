@@ -1,14 +1,13 @@
 """The command line. A command's module is imported only when it runs, which keeps `--help` instant."""
 
-import gc
 import importlib
 import sys
 
 from grader.cli.arguments import make_parser
 from grader.cli.interrupts import interruptible
 from grader.cli.streams import open_streams
-from grader.errors import GraderError, InputError, UnreadableError, require_unix
-from grader.text import printable
+from grader.support.errors import GraderError, InputError, UnreadableError, require_unix
+from grader.support.text import printable
 
 COULD_NOT = 2
 
@@ -20,7 +19,6 @@ def main() -> int:
             open_streams()
             arguments = make_parser().parse_args()
             require_unix()
-            gc.set_threshold(50_000)  # imports make many objects and no garbage
             module, _, function = arguments.run.partition(":")
             resumes = " The same command picks up where this one left off." * (function == "grade")
             status: int = getattr(importlib.import_module(f"grader.cli.{module}"), function)(arguments)
@@ -32,5 +30,4 @@ def main() -> int:
         named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
         print(f"grader: {printable(named or str(error))}", file=sys.stderr)
         return COULD_NOT
-    gc.freeze()  # spares the interpreter a last collection
     return status

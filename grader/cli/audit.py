@@ -8,14 +8,15 @@ from pathlib import Path
 from rich import box
 from rich.table import Table
 
-from grader.diff import judge
-from grader.errors import InputError
-from grader.files import write_whole
-from grader.lab import find_lab, load_lab
-from grader.maze import audit as maze_audit
-from grader.maze.formats import write_input
+from grader.judge.diff import judge
+from grader.kinds import load_lab
+from grader.kinds.maze import audit as maze_audit
+from grader.kinds.maze.formats import write_input
+from grader.lab.folder import find_lab
+from grader.model.runs import Run
 from grader.report.terminal import new_console, say
-from grader.rules import Run
+from grader.support.errors import InputError
+from grader.support.files import write_whole
 
 _EXAMPLES = 3
 
@@ -25,7 +26,7 @@ def audit(arguments: Namespace) -> int:
     if lab.config.kind != "maze":
         raise InputError("Only a maze lab has a catalogue of mistakes to audit with.")
     holes = maze_audit.audit(
-        lab.cases, lambda case, text: judge(case, Run(text), lab.comparison, lab.rules).passed
+        lab.cases, lambda case, text: judge(case, Run(text), lab.comparison, lab.kind).passed
     )
     offers = list(dict.fromkeys(hole.closer for hole in holes if hole.closer))
     table = Table(

@@ -6,14 +6,16 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from grader import results
 from grader.cli import COULD_NOT
-from grader.errors import InputError
-from grader.files import refuse_to_replace, write_whole
-from grader.lab import Lab, find_lab, load_lab
-from grader.results import Results, Submission
-from grader.score import lost_points
-from grader.selfcheck import self_check
+from grader.judge.score import lost_points
+from grader.kinds import load_lab
+from grader.lab.folder import find_lab
+from grader.lab.kind import Lab
+from grader.model import results
+from grader.model.results import Results, Submission
+from grader.pipeline import grade_submission
+from grader.support.errors import InputError
+from grader.support.files import refuse_to_replace, write_whole
 
 
 def check(arguments: Namespace) -> int:
@@ -41,7 +43,7 @@ def _is_a_saved_maze(path: Path, lab: Lab) -> bool:
 
 
 def _once(arguments: Namespace, lab: Lab) -> int:
-    submission = self_check(arguments.path, lab, fail_fast=arguments.fail_fast)
+    submission = grade_submission(arguments.path, lab, fail_fast=arguments.fail_fast)
     if arguments.json:
         sys.stdout.buffer.write(results.encode(Results(lab=lab.config.name, submissions=(submission,))))
     else:

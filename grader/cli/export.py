@@ -4,19 +4,20 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from grader import results as results_file
 from grader.classroom import ADJUSTMENTS, RESULTS, is_part_of_record
 from grader.classroom.adjustments import digest_of_marks
-from grader.errors import InputError
-from grader.files import refuse_to_replace, write_whole
-from grader.gradebook import canvas as canvas_format
-from grader.gradebook import moodle as moodle_format
-from grader.gradebook import output
-from grader.gradebook.autograder import autograder_zip, is_autograder_zip
-from grader.gradebook.matching import Choices
-from grader.lab import find_lab, load_lab
-from grader.results import Results
-from grader.text import count, excerpt, printable
+from grader.classroom.export import canvas as canvas_format
+from grader.classroom.export import moodle as moodle_format
+from grader.classroom.export import output
+from grader.classroom.export.gradescope import autograder_zip, is_autograder_zip
+from grader.classroom.export.matching import Choices
+from grader.kinds import load_lab
+from grader.lab.folder import find_lab
+from grader.model import results as results_file
+from grader.model.results import Results
+from grader.support.errors import InputError
+from grader.support.files import refuse_to_replace, write_whole
+from grader.support.text import count, excerpt, printable
 
 
 def canvas(arguments: Namespace) -> int:

@@ -7,19 +7,18 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from grader.cache import user_cache
 from grader.classroom.labs import is_copy
 from grader.classroom.run import Graded, Request, grade_class
 from grader.cli import COULD_NOT
-from grader.errors import GraderError
-from grader.lab import find_lab, load_lab
-from grader.options import usable_cores
-from grader.report import story
+from grader.kinds import load_lab
+from grader.lab.folder import find_lab
+from grader.lab.options import usable_cores
+from grader.report import feedback
 from grader.report.changes import changes
 from grader.report.overview import show_class
 from grader.report.terminal import new_console, say
-from grader.sandbox.guarantees import weakness
-from grader.text import count, printable
+from grader.support.cache import user_cache
+from grader.support.text import count, printable
 
 _MAX_LISTED = 400
 
@@ -37,8 +36,6 @@ def grade(arguments: Namespace) -> int:
         allow_unrelated=arguments.allow_unrelated,
         force=arguments.force,
     )
-    if problem := weakness():
-        raise GraderError(f"It is not safe to run a class here. {problem}")
     console, errors = new_console(), new_console(stderr=True)
     # No refresh thread: workers are forked while the bar is up.
     columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
@@ -84,4 +81,4 @@ def _heading(console: Console, graded: Graded, out: Path) -> None:
     say(console, f"{graded.lab.config.name}: {', and '.join(parts)}", style="bold")
     copy = " (the kept copy of the lab)" * is_copy(graded.lab, out)
     console.print(printable(f"Lab: {graded.lab.folder}{copy}"), style="dim", soft_wrap=True)
-    say(console, story.graded_with(submissions), style="dim")
+    say(console, feedback.graded_with(submissions), style="dim")

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from grader.errors import InputError
-from grader.files import MAX_FIXTURE_MB, read_text, refuse_to_replace, write_whole
-from grader.maze import model
-from grader.maze.formats import FIRST_HEADING, LAYER_HEADING, read_maze, write_answer
+from grader.kinds.maze import model
+from grader.kinds.maze.formats import FIRST_HEADING, LAYER_HEADING, read_maze, write_answer
+from grader.support.errors import InputError
+from grader.support.files import MAX_FIXTURE_MB, read_text, refuse_to_replace, write_whole
 
 
 def solve(arguments: Namespace) -> int:

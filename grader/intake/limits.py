@@ -2,8 +2,8 @@
 
 from math import inf
 
-from grader.errors import UnreadableError
-from grader.files import MB
+from grader.support.errors import UnreadableError
+from grader.support.files import MB
 
 MAX_ENTRIES = 50_000  # files and folders in one submission
 MAX_UNPACKED = 1024 * MB  # what the opened archives of one submission say they hold

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from grader.text import printable
+from grader.support.text import printable
 
 UNITS = frozenset({".cpp", ".cc", ".cxx", ".c++", ".cp", ".c"})
 HEADERS = frozenset({".h", ".hpp", ".hh", ".hxx", ".h++"})

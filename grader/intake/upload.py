@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from grader.results import Student, Value
+from grader.model.results import Student
+from grader.model.value import Value
 
 
 class Packing(Value, frozen=True):

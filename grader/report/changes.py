@@ -1,8 +1,8 @@
 """Whose score moved between two runs, and why."""
 
-from grader.report import story
-from grader.results import Results, Submission
-from grader.score import maxima_of
+from grader.judge.score import maxima_of
+from grader.model.results import Results, Submission
+from grader.report import feedback
 
 
 def changes(before: Results, after: Results) -> list[str]:
@@ -11,12 +11,14 @@ def changes(before: Results, after: Results) -> list[str]:
     for now in after.submissions:
         then = earlier.pop(now.id, None)
         if then is None:
-            lines.append(f"{now.id}: new, {story.out_of(now.score, now.max_score)}")
+            lines.append(f"{now.id}: new, {feedback.out_of(now.score, now.max_score)}")
         elif then.score != now.score:
             moved = " -> ".join("no score" if s.score is None else str(s.score) for s in (then, now))
             lines.append(f"{now.id}: {moved} ({_cause(then, now)}). {_what_differs(then, now)}")
         elif then.fingerprint not in ("", now.fingerprint):
-            lines.append(f"{now.id}: still {story.out_of(now.score, now.max_score)} (the submission changed)")
+            lines.append(
+                f"{now.id}: still {feedback.out_of(now.score, now.max_score)} (the submission changed)"
+            )
     return lines + [f"{name}: no longer in the class" for name in earlier]
 
 
@@ -38,7 +40,9 @@ def _cause(then: Submission, now: Submission) -> str:
 
 
 def _what_differs(then: Submission, now: Submission) -> str:
-    old, new = ({line.name: f"{line.result} {line.points}" for line in story.rubric(s)} for s in (then, now))
+    old, new = (
+        {line.name: f"{line.result} {line.points}" for line in feedback.rubric(s)} for s in (then, now)
+    )
     from deepdiff import DeepDiff
 
     levels = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0).get("values_changed", [])

@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from grader.report import story
+from grader.model.results import Results, Submission
+from grader.report import feedback
 from grader.report.terminal import say
-from grader.results import Results, Submission
-from grader.text import count, excerpt
+from grader.support.text import count, excerpt
 
 _MAX_LINES = 400  # past this, a terminal's scrollback is no place for a class
 
@@ -24,7 +24,7 @@ def show_class(console: Console, results: Results) -> None:
     table.add_column("Why")
     for submission in submissions[:_MAX_LINES]:
         marks = "".join({"pass": "+", "not_run": "."}.get(row.verdict, "x") for row in submission.tests)
-        score = story.out_of(submission.score, submission.max_score)
+        score = feedback.out_of(submission.score, submission.max_score)
         table.add_row(Text(submission.id), marks, score, Text(", ".join(remarks(submission))))
     console.print(table)
     say(console, "Rows: + passed, x failed, . not run", style="dim")
@@ -35,13 +35,13 @@ def show_class(console: Console, results: Results) -> None:
         console.print()
         say(console, f"Waiting for a person: {count(len(waiting), 'submission')}", style="bold yellow")
     for submission in waiting[:_MAX_LINES]:
-        say(console, f"{submission.id}: {excerpt(' '.join(story.reasons(submission)), 400)}", 2)
+        say(console, f"{submission.id}: {excerpt(' '.join(feedback.reasons(submission)), 400)}", 2)
     for skipped in results.skipped[:_MAX_LINES]:
         say(console, f"Not a submission: {skipped}")
 
 
 def remarks(submission: Submission) -> Iterator[str]:
-    yield from story.faults(submission)
+    yield from feedback.faults(submission)
     if submission.language == "python":
         yield "Python: C++ rules not applicable"
     flags = {
@@ -70,5 +70,5 @@ def grade_rows(results: Results) -> list[list[object]]:
         ]
         shown = [None if s.status == "grader_error" else points for points in parts]
         student = [s.id, s.name, s.lms_id, "late" if s.late else ""]
-        rows.append([*student, s.status, s.score, s.max_score, *shown, " ".join(story.reasons(s))])
+        rows.append([*student, s.status, s.score, s.max_score, *shown, " ".join(feedback.reasons(s))])
     return rows

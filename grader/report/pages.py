@@ -11,10 +11,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from grader.report import story
+from grader.model.results import Panel, Results, Submission
+from grader.report import feedback
 from grader.report.overview import remarks
-from grader.results import Panel, Results, Submission
-from grader.text import printable
+from grader.support.text import printable
 
 _BINS = 8
 _CELL_CLASSES = {"X": "x", "_": "o", "*": "v", " ": "o"}
@@ -30,7 +30,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(story=story, draw=_draw, page_name=page_name, remarks=remarks)
+    environment.globals.update(feedback=feedback, draw=_draw, page_name=page_name, remarks=remarks)
     return environment
 
 
@@ -68,7 +68,7 @@ def class_page(results: Results) -> bytes:
         bins=_bins(scores, submissions[0].max_score),
         ran=len(ran),
         passes=passes,
-        mistakes=Counter(fault for s in submissions for fault in story.faults(s)).most_common(),
+        mistakes=Counter(fault for s in submissions for fault in feedback.faults(s)).most_common(),
     )
 
 

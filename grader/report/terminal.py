@@ -9,9 +9,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from grader.report import story
-from grader.results import Difference, Example, Finding, Panel, Place, Submission
-from grader.text import printable
+from grader.model.results import Difference, FailingInput, Finding, Panel, Place, Submission
+from grader.report import feedback
+from grader.support.text import printable
 
 _STYLES = {True: "green", False: "red", None: "yellow"}
 _MAX_ROWS = 12
@@ -29,14 +29,16 @@ def say(console: Console, text: str, indent: int = 0, style: str = "") -> None:
 def show(console: Console, submission: Submission, lab_name: str) -> None:
     say(console, f"{submission.id} - {lab_name}", style="bold")
     if submission.status in ("unreadable", "grader_error"):
-        say(console, f"Not graded ({story.STATUSES[submission.status]}). {submission.problem}", style="red")
+        say(
+            console, f"Not graded ({feedback.STATUSES[submission.status]}). {submission.problem}", style="red"
+        )
         return
-    say(console, story.graded_with([submission]), style="dim")
+    say(console, feedback.graded_with([submission]), style="dim")
     console.print(_rubric(submission))
     if submission.status == "build_failed":
         _heading(console, submission.problem, "bold red")
         console.print(Text(submission.compiler_output), soft_wrap=True)
-    for explanation in story.explanations(submission):
+    for explanation in feedback.explanations(submission):
         _explain(console, explanation)
     for deduction in submission.deductions:
         for index, finding in enumerate(deduction.findings):
@@ -53,18 +55,18 @@ def show(console: Console, submission: Submission, lab_name: str) -> None:
     for advice in submission.advice:
         _heading(console, f"Advice (no points lost): {advice.message}", "")
         _quote(console, advice.place, named=True)
-    for note in story.notes(submission):
+    for note in feedback.notes(submission):
         _heading(console, f"Note: {note}", "")
 
 
 def _rubric(submission: Submission) -> Table:
     table = Table("Row", "What", "Result", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column("Points", justify="right")
-    for line in story.rubric(submission):
+    for line in feedback.rubric(submission):
         result = Text(line.result, _STYLES[line.good])
         table.add_row(Text(line.name), Text(printable(line.title)), result, line.points)
     waiting = "so far" if submission.needs_person or submission.memory != submission.containers else ""
-    table.add_row("Score", "", waiting, story.out_of(submission.score, submission.max_score), style="bold")
+    table.add_row("Score", "", waiting, feedback.out_of(submission.score, submission.max_score), style="bold")
     return table
 
 
@@ -73,11 +75,13 @@ def _heading(console: Console, text: str, style: str = "bold") -> None:
     say(console, text, style=style)
 
 
-def _explain(console: Console, explanation: story.Explanation) -> None:
+def _explain(console: Console, explanation: feedback.Explanation) -> None:
     row, also = explanation.row, ", ".join(row.id for row in explanation.also)
     again = f"  (also row{'s' * (len(explanation.also) > 1)} {also})" if also else ""
     _heading(
-        console, f"Row {row.id}  {row.title}  {story.out_of(row.points, row.max_points)}{again}", "bold red"
+        console,
+        f"Row {row.id}  {row.title}  {feedback.out_of(row.points, row.max_points)}{again}",
+        "bold red",
     )
     say(console, row.note, 2)
     for mistake in explanation.mistakes:
@@ -140,7 +144,7 @@ def _side_by_side(console: Console, titles: tuple[str, ...], *columns: Iterable[
     console.print(Padding(table, (0, 0, 0, 2), expand=False))
 
 
-def _example(console: Console, example: Example) -> None:
+def _example(console: Console, example: FailingInput) -> None:
     _heading(console, f"A small input on which it goes wrong ({example.title})")
     texts = (example.input, example.expected, example.actual or "(nothing)")
     _side_by_side(console, ("Input", "Expected", "Yours"), *(map(Text, text.splitlines()) for text in texts))

@@ -2,19 +2,19 @@
 
 import platform
 
-from grader.build.toolchain import find_compiler
-from grader.lab import Lab
-from grader.options import Options
-from grader.results import Language
+from grader.compiler.toolchain import find_compiler
+from grader.lab.kind import Lab
+from grader.lab.options import Options
+from grader.model.results import Language
+from grader.model.sources import Sources
 from grader.run.compiled import Compiled
-from grader.run.proof import proven_traits
+from grader.run.program import Program
+from grader.run.proof import proven_compiler
 from grader.run.script import Script
-from grader.run.subject import Subject
 from grader.sandbox.workspace import Workspace
-from grader.sources import Sources
 
 
-def prepare(sources: Sources, lab: Lab, space: Workspace, options: Options) -> Subject:
+def build_program(sources: Sources, lab: Lab, space: Workspace, options: Options) -> Program:
     """Raises BuildError."""
     return (Compiled if sources.language == "c++" else Script)(sources, lab, space, options)
 
@@ -23,4 +23,4 @@ def tool_name(language: Language, lab: Lab, options: Options) -> str:
     if language == "python":
         return f"Python {platform.python_version()}"
     config = lab.config.compiler
-    return str(proven_traits(find_compiler(config), config, options.cache).version)
+    return str(proven_compiler(find_compiler(config), config, options.cache).version)

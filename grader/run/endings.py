@@ -5,13 +5,13 @@ import signal
 
 from msgspec.structs import replace
 
-from grader.files import MB
-from grader.results import Mistake, Verdict
-from grader.rules import Run
-from grader.run.runner import Execution
-from grader.sandbox.job import MAX_FILES, MAX_THREADS, Budget, Outcome
-from grader.sources import Sources
-from grader.text import excerpt
+from grader.model.results import Mistake, Verdict
+from grader.model.runs import Run
+from grader.model.sources import Sources
+from grader.run.runner import RawRun
+from grader.sandbox.job import MAX_FILES, MAX_THREADS, Budget, ProcessResult
+from grader.support.files import MB
+from grader.support.text import excerpt
 
 ENDLESS_RECURSION = Mistake(
     "endless_recursion",
@@ -28,32 +28,32 @@ _SIGNALS = {
 }
 
 
-def run_of(execution: Execution, budget: Budget, sources: Sources) -> Run:
-    outcome = execution.outcome
-    stdout, stderr = (data.decode(errors="replace") for data in (outcome.stdout, outcome.stderr[-8192:]))
+def run_of(raw: RawRun, budget: Budget, sources: Sources) -> Run:
+    process = raw.process
+    stdout, stderr = (data.decode(errors="replace") for data in (process.stdout, process.stderr[-8192:]))
     failure: Verdict | None = None
     reason = None
-    if outcome.exceeded:
-        failure, summary = _limit(outcome, budget)
+    if process.exceeded:
+        failure, summary = _limit(process, budget)
         reason = Mistake(failure, summary)
-    elif outcome.status and re.search(r"instance of 'std::bad_alloc|^MemoryError", stderr, re.MULTILINE):
+    elif process.status and re.search(r"instance of 'std::bad_alloc|^MemoryError", stderr, re.MULTILINE):
         failure = "memory_limit"
         reason = Mistake(failure, "The program asked for more memory than it can have.")
-    elif outcome.status < 0:
-        failure, reason = "crash", _signalled(-outcome.status, stderr)
+    elif process.status < 0:
+        failure, reason = "crash", _signalled(-process.status, stderr)
     elif (
-        outcome.status
+        process.status
         and sources.language == "python"
-        and "Traceback (most" in outcome.stderr.decode("latin-1")
+        and "Traceback (most" in process.stderr.decode("latin-1")
     ):
         failure, reason = "crash", _raised(stderr, sources)
-    elif not execution.output.strip():
-        reason = _silent(execution, stderr or stdout)
-    return Run(execution.output, stdout, failure, reason)
+    elif not raw.output.strip():
+        reason = _silent(raw, stderr or stdout)
+    return Run(raw.output, stdout, failure, reason)
 
 
-def _limit(outcome: Outcome, budget: Budget) -> tuple[Verdict, str]:
-    if outcome.exceeded == "cpu" and outcome.flooded:
+def _limit(process: ProcessResult, budget: Budget) -> tuple[Verdict, str]:
+    if process.exceeded == "cpu" and process.flooded:
         return "output_limit", "The program printed to the screen without end, until its time was up."
     summaries: dict[str | None, tuple[Verdict, str]] = {
         "cpu": ("timeout", f"The program was still working after {budget.cpu_seconds:g} s of CPU time."),
@@ -65,7 +65,7 @@ def _limit(outcome: Outcome, budget: Budget) -> tuple[Verdict, str]:
             f"The program wrote more than {budget.output_bytes // MB} MB, or over {MAX_FILES} files.",
         ),
     }
-    return summaries[outcome.exceeded]
+    return summaries[process.exceeded]
 
 
 def _signalled(number: int, stderr: str) -> Mistake:
@@ -90,12 +90,10 @@ def _raised(stderr: str, sources: Sources) -> Mistake:
     return Mistake("crash", f"The program crashed with {name}.", excerpt(error, 120), place=place)
 
 
-def _silent(execution: Execution, console: str) -> Mistake:
+def _silent(raw: RawRun, console: str) -> Mistake:
     advice = "Write your answer to the file named by the second argument (argv[2])."
-    if execution.other_files:
-        summary = (
-            f'The program wrote a file "{excerpt(execution.other_files[0], 40)}" instead of the output file.'
-        )
+    if raw.other_files:
+        summary = f'The program wrote a file "{excerpt(raw.other_files[0], 40)}" instead of the output file.'
         return Mistake("no_output", summary, advice=advice)
     advice = f"Read the file named by the first argument (argv[1]). {advice}"
     return Mistake("no_output", "The program left the output file empty.", _last_words(console), advice)

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from grader.results import Advice, Finding, FindingKind, Place, Value
-from grader.run.runner import Execution
-from grader.sources import Sources
-from grader.text import count
+from grader.model.results import Advice, Finding, FindingKind, Place
+from grader.model.sources import Sources
+from grader.model.value import Value
+from grader.run.runner import RawRun
+from grader.support.text import count
 
 Stack = tuple[int, ...]
 
@@ -75,9 +76,9 @@ class Report(Value, frozen=True):
         return next((error for error in self.errors if error.name in _FATAL or error.name == "wild"), None)
 
 
-def read_report(execution: Execution) -> Report:
-    text = execution.outcome.report.decode(errors="replace")
-    ending = next((found for found in _ENDING.finditer(text) if found[2] == execution.token), None)
+def read_report(raw: RawRun) -> Report:
+    text = raw.process.report.decode(errors="replace")
+    ending = next((found for found in _ENDING.finditer(text) if found[2] == raw.token), None)
     errors = dict.fromkeys(_error(name, body) for name, body in _ERROR.findall(_MISUSE.sub("", text)))
     return Report(
         started=text.startswith("started\n"),

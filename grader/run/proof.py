@@ -8,20 +8,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.build.builder import Builder, Checker, sanitizer_flags
-from grader.build.compiler import BuildError, Compiler
-from grader.build.toolchain import INSTALL, Tool
-from grader.build.version import Version, version_of
-from grader.cache import Cache, key_of
-from grader.config import CompilerConfig, Limits
-from grader.errors import GraderError
-from grader.results import Value
+from grader.compiler.builder import Builder, Checker, sanitizer_flags
+from grader.compiler.driver import BuildError, Compiler
+from grader.compiler.toolchain import INSTALL, Tool
+from grader.compiler.version import Version, version_of
+from grader.lab.config import CompilerConfig, Limits
+from grader.model.sources import Sources
+from grader.model.value import Value
 from grader.run.memory import Locator, read_report
-from grader.run.runner import Program, Runner, budget_of
+from grader.run.runner import Command, Runner, budget_of
 from grader.sandbox import landlock
 from grader.sandbox.workspace import workspace
-from grader.sources import Sources
-from grader.text import excerpt
+from grader.support.cache import Cache, key_of
+from grader.support.errors import GraderError
+from grader.support.text import excerpt
 
 _PROBE, _LIBRARY = (Path(__file__).with_name(name) for name in ("probe.cpp", "library.cpp"))
 _CURE = (
@@ -41,7 +41,7 @@ _TRIVIAL = "#include <string>\nint main() { return std::string().size(); }\n"
 _EXPECTED = {"clean": [], "leak": [("leak", 5)], "overrun": [("out_of_bounds", 6)]}
 
 
-class Traits(Value, frozen=True):
+class ProvenCompiler(Value, frozen=True):
     """What was found out about a compiler, once."""
 
     version: Version
@@ -49,28 +49,28 @@ class Traits(Value, frozen=True):
     memory_problem: str = ""  # why there is no checker
 
 
-def proven_traits(tool: Tool, config: CompilerConfig, cache: Cache) -> Traits:
+def proven_compiler(tool: Tool, config: CompilerConfig, cache: Cache) -> ProvenCompiler:
     """A checker that failed is not remembered, so a mended machine is noticed at once."""
     machine = (tuple(os.uname()), os.geteuid(), landlock.version())
-    key = key_of("traits", tool.identity(), config.flags, machine)
-    if traits := cache.get(key, Traits):
-        return traits
+    key = key_of("proven", tool.identity(), config.flags, machine)
+    if proven := cache.get(key, ProvenCompiler):
+        return proven
     config = CompilerConfig(flags=config.flags)
     with workspace() as space:
         try:
-            traits = Traits(version_of(Compiler(tool, config, space, ())))
+            proven = ProvenCompiler(version_of(Compiler(tool, config, space, ())))
         except BuildError as error:
             raise _cannot_build(tool, error) from error
         compiler = Compiler(
-            tool, replace(config, flags=traits.version.pins(config.flags) + config.flags), space, ()
+            tool, replace(config, flags=proven.version.pins(config.flags) + config.flags), space, ()
         )
-        prove_compiler(compiler, traits.version, cache)
+        prove_compiler(compiler, proven.version, cache)
         if sys.platform != "linux":
-            traits = replace(traits, memory_problem="Memory can be checked only on Linux.")
-        elif (traits := _with_checker(traits, compiler, cache)).memory_problem:
-            return traits
-    cache.put(key, traits)
-    return traits
+            proven = replace(proven, memory_problem="Memory can be checked only on Linux.")
+        elif (proven := _with_checker(proven, compiler, cache)).memory_problem:
+            return proven
+    cache.put(key, proven)
+    return proven
 
 
 def prove_compiler(compiler: Compiler, version: Version, cache: Cache) -> None:
@@ -89,19 +89,19 @@ def _cannot_build(tool: Tool, error: BuildError) -> GraderError:
     )
 
 
-def _with_checker(traits: Traits, compiler: Compiler, cache: Cache) -> Traits:
+def _with_checker(proven: ProvenCompiler, compiler: Compiler, cache: Cache) -> ProvenCompiler:
     sources = Sources("c++", {"specimen.cpp": _SPECIMEN}, ("specimen.cpp",))
-    builder = Builder(sources, compiler, traits.version, cache)
+    builder = Builder(sources, compiler, proven.version, cache)
     for linker in (("-fuse-ld=gold",), ()) if shutil.which("ld.gold", path="/usr/bin") else ((),):
         try:
-            checker = _checker(compiler, traits.version, linker)
+            checker = _checker(compiler, proven.version, linker)
             _catch_known_faults(builder, checker)
         except (BuildError, GraderError) as error:
             problem = excerpt(str(error), 200)
         else:
-            return replace(traits, checker=checker)
+            return replace(proven, checker=checker)
     compiler.space.refuse_if_short_of_room()
-    return replace(traits, memory_problem=f"The memory checker does not work here ({problem}). {_CURE}")
+    return replace(proven, memory_problem=f"The memory checker does not work here ({problem}). {_CURE}")
 
 
 def _checker(compiler: Compiler, version: Version, linker: tuple[str, ...]) -> Checker:
@@ -116,13 +116,13 @@ def _checker(compiler: Compiler, version: Version, linker: tuple[str, ...]) -> C
 
 def _catch_known_faults(builder: Builder, checker: Checker) -> None:
     compiler, binary = builder.compiler, builder.instrumented(checker, fast=False)
-    program, runner = Program.compiled(binary, compiler.tool), Runner(compiler.space, ())
+    program, runner = Command.compiled(binary, compiler.tool), Runner(compiler.space, ())
     locator = Locator(builder.sources, lambda addresses: compiler.lines_of(binary.path, addresses))
     for name, expected in _EXPECTED.items():
-        execution = runner.run(program, name, budget_of(Limits()))
-        report = read_report(execution)
+        raw = runner.run(program, name, budget_of(Limits()))
+        report = read_report(raw)
         locator.learn([report])
         found = [(finding.kind, finding.line) for finding in locator.errors(report) + locator.leaks(report)]
         if found != expected or report.ending != "ended":
-            said = execution.outcome.stderr.decode(errors="replace")
+            said = raw.process.stderr.decode(errors="replace")
             raise GraderError(f"it misjudged the {name} test program" + (f": {said}" if said else ""))

@@ -6,20 +6,20 @@ import os
 import stat
 from pathlib import Path
 
-from grader.build.builder import Binary
-from grader.build.toolchain import Tool
-from grader.config import Limits
-from grader.files import MB
-from grader.results import Value
+from grader.compiler.builder import Binary
+from grader.compiler.toolchain import Tool
+from grader.lab.config import Limits
+from grader.model.value import Value
 from grader.sandbox.execute import execute
-from grader.sandbox.job import Budget, Job, Outcome
+from grader.sandbox.job import Budget, Job, ProcessResult
 from grader.sandbox.workspace import Workspace, remove_folder
+from grader.support.files import MB
 
 # The same for every run, so that a name gives no input away; and none that a student would hard-code.
 INPUT, OUTPUT = "grader-input.txt", "grader-output.txt"
 
 
-class Program(Value, frozen=True):
+class Command(Value, frozen=True):
     argv: tuple[str, ...]
     files: Path
     tool: Tool
@@ -28,17 +28,17 @@ class Program(Value, frozen=True):
     preload: Path | None = None
 
     @classmethod
-    def compiled(cls, binary: Binary, compiler: Tool) -> "Program":
+    def compiled(cls, binary: Binary, compiler: Tool) -> "Command":
         """Both builds get one name, so that a program cannot tell by it which one it is."""
         return cls(("./solver",), binary.path, compiler, binary.instrumented, f"../out/{binary.path.name}")
 
     @classmethod
-    def script(cls, sources: Path, entry: str, python: Tool) -> "Program":
+    def script(cls, sources: Path, entry: str, python: Tool) -> "Command":
         return cls((python.command, "-s", "-B", "-X", "utf8", f"../src/{entry}"), sources, python)
 
 
-class Execution(Value, frozen=True):
-    outcome: Outcome
+class RawRun(Value, frozen=True):
+    process: ProcessResult
     output: str
     other_files: tuple[str, ...]  # what the program wrote beside, or instead of, its output file
     token: str
@@ -53,31 +53,31 @@ class Runner:
     def __init__(self, space: Workspace, hidden: tuple[Path, ...]) -> None:
         self._space, self._hidden, self._numbers = space, hidden, itertools.count()
 
-    def run(self, program: Program, text: str, budget: Budget) -> Execution:
+    def run(self, command: Command, text: str, budget: Budget) -> RawRun:
         # Some solutions open their output with fstream, which needs the file to be there.
         folder = self._space.write(f"run-{next(self._numbers)}", {INPUT: text.encode(), OUTPUT: b""})
-        token = os.urandom(16).hex() if program.instrumented else ""
+        token = os.urandom(16).hex() if command.instrumented else ""
         job = Job(
-            argv=(*program.argv, INPUT, OUTPUT),
+            argv=(*command.argv, INPUT, OUTPUT),
             budget=budget,
-            executable=program.executable,
-            preload=program.preload,
+            executable=command.executable,
+            preload=command.preload,
             space=self._space,
             cwd=folder,
             writable=folder,
-            readable=tuple(filter(None, (program.files, program.preload))),
-            tools=program.tool.folders,
-            hidden=(*self._hidden, *program.tool.hidden),
-            instrumented=program.instrumented,
+            readable=tuple(filter(None, (command.files, command.preload))),
+            tools=command.tool.folders,
+            hidden=(*self._hidden, *command.tool.hidden),
+            instrumented=command.instrumented,
             token=token.encode(),
         )
         try:
-            outcome = execute(job)
-            output = b"" if outcome.exceeded else _read_regular(folder / OUTPUT, budget.output_bytes)
+            process = execute(job)
+            output = b"" if process.exceeded else _read_regular(folder / OUTPUT, budget.output_bytes)
             others = sorted(set(os.listdir(folder)) - {INPUT, OUTPUT})
         finally:
             remove_folder(folder)
-        return Execution(outcome, output.decode(errors="surrogateescape"), tuple(others), token)
+        return RawRun(process, output.decode(errors="surrogateescape"), tuple(others), token)
 
 
 def _read_regular(path: Path, limit: int) -> bytes:

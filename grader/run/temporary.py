@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from grader.build.compiler import Compiler
-from grader.build.toolchain import find_compiler
-from grader.cache import Cache, key_of
-from grader.config import CompilerConfig
+from grader.compiler.driver import Compiler
+from grader.compiler.toolchain import find_compiler
+from grader.lab.config import CompilerConfig
 from grader.sandbox import landlock
 from grader.sandbox.workspace import Workspace
+from grader.support.cache import Cache, key_of
 
 _USES_TMP = re.compile(rb"/tmp|tmpfile|te?mpnam")
 

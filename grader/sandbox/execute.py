@@ -9,19 +9,18 @@ import threading
 import time
 from pathlib import Path
 
-from grader.errors import GraderError
 from grader.sandbox.confine import confinement
-from grader.sandbox.job import Job, Outcome
+from grader.sandbox.job import Job, ProcessResult
 from grader.sandbox.signals import interrupts_held
 from grader.sandbox.syscalls import FROM_OUTSIDE
 from grader.sandbox.watchdog import TICK, Watchdog
+from grader.support.errors import GraderError
 
 _running: set[int] = set()
 _stopped = threading.Event()
-first_start = threading.Event()
 
 
-def execute(job: Job) -> Outcome:
+def execute(job: Job) -> ProcessResult:
     job.space.note_room()
     with contextlib.ExitStack() as stack:
         readers, writers = zip(*(os.pipe() for _ in range(3)), strict=True)
@@ -35,18 +34,17 @@ def execute(job: Job) -> Outcome:
                     os.close(writer)
             stack.callback(_end, process)
             _running.add(process.pid)
-        first_start.set()
         if _stopped.is_set():
             raise KeyboardInterrupt
-        outcome = _watch(job, process, readers)
+        result = _watch(job, process, readers)
     if _stopped.is_set():
         raise KeyboardInterrupt
-    if -outcome.status in FROM_OUTSIDE and not outcome.exceeded:
+    if -result.status in FROM_OUTSIDE and not result.exceeded:
         raise GraderError(
-            f"Something on this machine ended a run with {signal.Signals(-outcome.status).name}. "
+            f"Something on this machine ended a run with {signal.Signals(-result.status).name}. "
             "It may be out of memory. Grade again."
         )
-    return outcome
+    return result
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
@@ -104,7 +102,7 @@ def _start(job: Job, writers: tuple[int, ...]) -> subprocess.Popen[bytes]:
         os.close(stdin)
 
 
-def _watch(job: Job, process: subprocess.Popen[bytes], readers: tuple[int, ...]) -> Outcome:
+def _watch(job: Job, process: subprocess.Popen[bytes], readers: tuple[int, ...]) -> ProcessResult:
     streams = {reader: _Stream(job.budget.console_bytes) for reader in readers}
     streams[readers[2]] = _Stream(4 << 20)
     poll, open_pipes = select.poll(), set(readers)
@@ -136,7 +134,7 @@ def _watch(job: Job, process: subprocess.Popen[bytes], readers: tuple[int, ...])
     exceeded = exceeded or watchdog.check_at_exit(process.returncode, usage)
     stdout, stderr, report = (streams[reader] for reader in readers)
     flooded = max(stdout.size, stderr.size) > job.budget.console_bytes
-    return Outcome(process.returncode, exceeded, stdout.kept(), stderr.kept(), report.kept(), flooded)
+    return ProcessResult(process.returncode, exceeded, stdout.kept(), stderr.kept(), report.kept(), flooded)
 
 
 class _Stream:

@@ -3,13 +3,13 @@
 import functools
 from pathlib import Path
 
-from grader.files import MB
 from grader.sandbox import landlock
 from grader.sandbox.confine import uid_for
 from grader.sandbox.execute import execute
 from grader.sandbox.job import Budget, Job
 from grader.sandbox.support import missing_seccomp, missing_support
 from grader.sandbox.workspace import workspace
+from grader.support.files import MB
 
 _CURE = (
     "Grade on Linux 5.13 or later with Landlock switched on (a virtual machine will do), or on Gradescope."
@@ -40,7 +40,7 @@ def _readable(secret: Path) -> str | None:
         folder = space.folder("run")
         argv = ("/bin/sh", "-c", 'echo started; true < "$0"', str(secret))
         budget = Budget(5, 5, 512 * MB, 8 * MB, MB, MB)
-        outcome = execute(Job(argv=argv, budget=budget, space=space, cwd=folder, writable=folder))
-    if b"started" not in outcome.stdout:
-        return f"No program starts inside the sandbox ({outcome.stderr.decode(errors='replace')}). {_CURE}"
-    return f"A sandboxed program could read {secret}. {_CURE}" if outcome.status == 0 else None
+        process = execute(Job(argv=argv, budget=budget, space=space, cwd=folder, writable=folder))
+    if b"started" not in process.stdout:
+        return f"No program starts inside the sandbox ({process.stderr.decode(errors='replace')}). {_CURE}"
+    return f"A sandboxed program could read {secret}. {_CURE}" if process.status == 0 else None

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from grader.results import Value
+from grader.model.value import Value
 from grader.sandbox.workspace import Workspace
 
 MAX_THREADS = 64
@@ -38,7 +38,7 @@ class Job(Value, frozen=True, kw_only=True):
     token: bytes = b""  # given to an instrumented program's probe, which signs its report with it
 
 
-class Outcome(Value, frozen=True):
+class ProcessResult(Value, frozen=True):
     status: int  # negative: killed by that signal
     exceeded: Limit | None
     stdout: bytes

@@ -62,7 +62,7 @@ class Ruleset:
 
 @functools.cache
 def reading_rules(roots: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[tuple[str, int]]:
-    """Rules for all of `roots` but `hidden`: the grader or a class may well live under /usr."""
+    """Kind for all of `roots` but `hidden`: the grader or a class may well live under /usr."""
     return list(_around({root.resolve() for root in roots if root.exists()}, hidden))
 
 

@@ -34,7 +34,7 @@ _HARMLESS = """
 @functools.cache
 def program(*, may_fork: bool) -> bytes:
     """The filter as BPF."""
-    import pyseccomp
+    import pyseccomp  # it exists only on Linux
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
 

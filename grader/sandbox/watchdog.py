@@ -11,8 +11,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.errors import GraderError
 from grader.sandbox.job import MAX_FILES, MAX_THREADS, Budget, Job, Limit
+from grader.support.errors import GraderError
 
 TICK = 0.01
 _STARVED_AFTER = 100  # times the limits; only a machine that has all but stopped gets there

@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from grader.errors import GraderError
-from grader.files import MB
+from grader.support.errors import GraderError
+from grader.support.files import MB
 
 _ROOM_MB, _ROOM_FILES = 32, 64  # with this much free before and after a moment, no write failed in it
 

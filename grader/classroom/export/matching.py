@@ -1,0 +1,129 @@
+"""Pairs submissions with the lines of an instructor's own gradebook, and accounts for everyone."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from unicodedata import normalize
+
+from grader.classroom.sheet import number, plain_id
+from grader.intake import names
+from grader.model.results import Results, Submission
+from grader.model.value import Value
+from grader.report import feedback
+from grader.support.errors import InputError
+
+NOT_LISTED = "Graded, but not in the gradebook"
+
+Report = dict[str, list[str]]  # students, by reason
+
+
+class Entry(Value, frozen=True):
+    """One student's line. `own_id` is the platform's id; `other_ids` mean the same on any platform."""
+
+    name: str
+    own_id: str
+    other_ids: tuple[str, ...]
+    grade: str
+    cells: list[str]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.own_id})".strip()
+
+
+class Choices(Value, frozen=True):
+    provisional: bool = False  # also export scores that still need manual review
+    raw: bool = False  # export although the platform's maximum is not the lab's
+
+
+class Matcher:
+    """Collects which lines each submission is for. A line that two claim gets no grade."""
+
+    def __init__(self, results: Results, entries: Sequence[Entry]) -> None:
+        self.results, self.entries = results, entries
+        self.left_out: Report = defaultdict(list)
+        self.claims: dict[int, list[Submission]] = {}
+        self._by_own = {plain_id(entry.own_id): index for index, entry in enumerate(entries)}
+        self._by_other: dict[str, set[int]] = defaultdict(set)
+        for index, entry in enumerate(entries):
+            for key in filter(None, map(plain_id, entry.other_ids)):
+                self._by_other[key].add(index)
+
+    def line_of(self, own_id: str) -> int | None:
+        return self._by_own.get(plain_id(own_id))
+
+    def give(self, submission: Submission, lines: Iterable[int]) -> None:
+        for line in lines:
+            self.claims.setdefault(line, []).append(submission)
+
+    def give_by_any_id(self, submission: Submission) -> None:
+        """For work from a plain folder or from another platform."""
+        # An id keeps its extension only where another submission has the same name.
+        own_name = names.stem(submission.id) if names.is_work(submission.id) else submission.id
+        key = plain_id(submission.lms_id or own_name)
+        lines = set(self._by_other.get(key, ()))
+        # Another platform's number may equal one of this platform's by chance.
+        if submission.platform == "folder" and key in self._by_own:
+            lines.add(self._by_own[key])
+        if len(lines) == 1:
+            self.give(submission, lines)
+        else:
+            self.left_out["The id fits several students" if lines else NOT_LISTED].append(submission.id)
+
+    def pairs(
+        self, platform: str, choices: Choices, why_none: Callable[[Entry], str]
+    ) -> list[tuple[Entry, Submission]]:
+        """The grades to write. `why_none` may know why no submission is for a line."""
+        if not self.claims:
+            reasons = "".join(f" {why}: {names.listing(who)}." for why, who in self.left_out.items())
+            raise InputError(
+                f"No graded id is in this {platform} file. Is it of the same course and assignment?{reasons}"
+            )
+        pairs = []
+        usual = (
+            "No upload was matched to them" if self.left_out or self.results.skipped else "Submitted nothing"
+        )
+        for line, entry in enumerate(self.entries):
+            found = self.claims.get(line, [])
+            if not found:
+                self.left_out[why_none(entry) or usual].append(str(entry))
+            elif len(found) > 1:
+                ids = names.listing(submission.id for submission in found)
+                self.left_out["Two submissions for one student"].append(f"{entry}: {ids}")
+            elif entry.grade.strip() and number(entry.grade) is None:
+                reason = "The gradebook has something other than points, which stays"
+                self.left_out[reason].append(f"{entry}: {entry.grade}")
+            elif _is_held(found[0], choices):
+                status = f" ({feedback.STATUSES[found[0].status]})" if found[0].problem else ""
+                reason = "Needs manual review (see adjustments.csv)"
+                self.left_out[reason].append(f"{entry}: {found[0].id}{status}")
+            else:
+                pairs.append((entry, found[0]))
+        return pairs
+
+
+def _is_held(submission: Submission, choices: Choices) -> bool:
+    if submission.score is None or any(question.held for question in submission.needs_person):
+        return True
+    return bool(submission.needs_person) and (not choices.provisional or submission.status == "grader_error")
+
+
+def words(name: str) -> list[str]:
+    """A person's name without the accents and punctuation that a file's name may have lost."""
+    found = (re.sub(r"[\W_]", "", word) for word in re.split(r"[\s,_]", normalize("NFKD", name).casefold()))
+    return list(filter(None, found))
+
+
+def letters(name: str) -> str:
+    """The same for "Lee, Ann", "Ann Lee" and "leeann"."""
+    return "".join(sorted("".join(words(name))))
+
+
+def check_maximum(where: Path, cell: str, results: Results, choices: Choices) -> None:
+    theirs = number(cell)
+    for ours in {submission.max_score for submission in results.submissions}:
+        if theirs is not None and theirs != ours and not choices.raw:
+            raise InputError(
+                f"In {where} the assignment is out of {theirs:g}, but the lab is out of {ours}. "
+                "Make the two agree, or pass --raw to export the points as they are."
+            )

@@ -1,0 +1,1 @@
+"""Who handed in what: plain class folders, and each learning platform's download."""

@@ -1,0 +1,107 @@
+"""Reading who handed in what from the names that Moodle, Blackboard and Brightspace give to files.
+
+Each reader returns a claim for every item that it recognises, and nothing for the rest.
+"""
+
+import os
+import re
+from collections import Counter
+
+from grader.intake import names
+from grader.intake.archives import parts
+from grader.intake.lms.attempts import Claim
+from grader.intake.lms.items import Item
+from grader.support.errors import UnreadableError
+from grader.support.files import MB
+from grader.support.text import decode
+
+# The number is a participant's or a group's, which only the worksheet tells. The default group has none.
+_MOODLE = re.compile(
+    r"(?P<name>.*?)(?:_(?P<user>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?"
+)
+_BLACKBOARD = re.compile(r"(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
+_RECEIPT = re.compile(r"[^:\n]{1,30}: *(?P<name>.{0,200}) \((?P<user>[^()\n]+)\)")
+_BRIGHTSPACE = re.compile(
+    r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).){0,30}?\b20\d\d\b.*?)(?: - (?P<file>.+))?"
+)
+_CLOCK = re.compile(r"(\d{1,2}?)[:_.h]?(\d\d)\s*(?:([ap])\.?\s?m\.?)?$")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+def moodle(items: list[Item]) -> list[Claim]:
+    return [
+        Claim(
+            item.name,
+            match["user"] or "",
+            match["name"],
+            item.under(match["file"] or "") if match["plugin"] == "file" else (),
+        )
+        for item in items
+        if (match := _MOODLE.fullmatch(item.name))
+    ]
+
+
+def blackboard(items: list[Item]) -> list[Claim]:
+    found = [(item, match) for item in items if (match := _BLACKBOARD.fullmatch(item.name))]
+    found = [(item, match) for item, match in found if "_" in match["head"]]
+    people = {
+        match["head"]: person
+        for item, match in found
+        if not match["file"] and (person := _receipt(item, match["head"]))
+    }
+    # Both the assignment and the user name may hold "_". A receipt settles it; else all share the former.
+    titles = Counter(head.removesuffix(user) for head, (user, _) in people.items())
+    shared = os.path.commonprefix([match["head"] for _, match in found])  # noqa: RUF071 - not paths
+    title = titles.most_common(1)[0][0] if titles else shared[: shared.rfind("_") + 1]
+    claims = []
+    for item, match in found:
+        head = match["head"]
+        guess = head.removeprefix(title) if title and head.startswith(title) else head.rpartition("_")[2]
+        user, name = people.get(head, (guess, ""))
+        when = tuple(map(int, match["time"].split("-")))
+        files = item.under(match["file"]) if match["file"] else ()
+        claims.append(Claim(item.name, user, name, files, when, person=head))
+    return claims
+
+
+def _receipt(item: Item, head: str) -> tuple[str, str] | None:
+    try:
+        match = _RECEIPT.match(decode(parts.read(item.parts[0], MB)) or "")
+    except UnreadableError:
+        return None
+    return (match["user"], match["name"]) if match and head.endswith("_" + match["user"]) else None
+
+
+def brightspace(items: list[Item]) -> list[Claim]:
+    found = [(item, match) for item in items if (match := _BRIGHTSPACE.fullmatch(item.name))]
+    people = {(match["user"], match["name"]) for _, match in found}
+    if 2 * len({user for user, _ in people}) <= len(people):
+        return []  # the number is a year or a course
+    return [
+        Claim(
+            item.name,
+            match["user"],
+            match["name"],
+            item.under(match["file"] or ""),
+            _moment(match["time"]),
+            attempt=match["time"] if item.is_folder or match["file"] else names.stem(match["time"]),
+        )
+        for item, match in found
+    ]
+
+
+def _moment(text: str) -> tuple[int, ...]:
+    """The order of "Sep 24, 2024 926 PM", "24 September 2024 2126" or "2024-09-24 2126"; else nothing."""
+    text = text.lower().strip()
+    clock = _CLOCK.search(text)
+    if not clock:
+        return ()
+    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+    date = text[: clock.start()]
+    numbers = [int(number) for number in re.findall(r"\d{1,4}", date)]
+    month = next((number for number, name in enumerate(_MONTHS, 1) if name in date), None)
+    if month and len(numbers) == 2:
+        return max(numbers), month, min(numbers), hour, int(clock[2])
+    if len(numbers) == 3 and numbers[0] > 31:
+        return *numbers, hour, int(clock[2])
+    return ()

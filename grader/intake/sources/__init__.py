@@ -1,0 +1,1 @@
+"""Finding the one program among an upload's files."""

@@ -1,0 +1,76 @@
+"""Whether an output counts as the expected one, and where two structures first differ."""
+
+from typing import Any
+
+from grader.lab.kind import Kind
+from grader.model.results import Difference, Panel
+from grader.model.runs import Case, JudgedRun, Run, verdict_of
+from grader.support.text import common_length, excerpt, printable, squeeze
+
+_CONTEXT = 3
+
+
+def plain_lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.rstrip().split("\n")]
+
+
+def judge(case: Case, run: Run, comparison: str, kind: Kind) -> JudgedRun:
+    extra = "" if run.output == case.expected else _allowed_extra(case, run.output, comparison, kind)
+    verdict, note = verdict_of(run, right=extra is not None), ""
+    if verdict == "pass" and run.failure and run.reason:
+        note = f"The answer is right, but afterwards: {run.reason.summary}"
+    elif extra and extra.strip():
+        note = f'The output holds extra text, which costs nothing: "{excerpt(extra, 40)}".'
+    return JudgedRun(case, run, verdict, note)
+
+
+def _allowed_extra(case: Case, output: str, comparison: str, kind: Kind) -> str | None:
+    """None if the output is wrong. It is also read as it is, since one stray byte can mislead decoding."""
+    if comparison == "exact":
+        return None
+    readings = dict.fromkeys((kind.as_text(output), output))
+    if comparison == "lines":
+        return "" if plain_lines(case.expected) in map(plain_lines, readings) else None
+    return next((extra for text in readings if (extra := kind.extra_text(case, text)) is not None), None)
+
+
+def first_difference(expected: list[Any], actual: list[Any]) -> tuple[int, ...] | None:
+    """The indices that lead to the first difference between two nested lists."""
+    if expected == actual:
+        return None
+    from deepdiff import DeepDiff  # slow to load, and only a wrong answer needs it
+
+    changes = DeepDiff(*_up_to_first_difference(expected, actual), view="tree", zip_ordered_iterables=True)
+    return min(tuple(level.path(output_format="list")) for kind in changes.values() for level in kind)
+
+
+def _up_to_first_difference(expected: list[Any], actual: list[Any]) -> tuple[list[Any], list[Any]]:
+    """What follows may be a megabyte of noise, which deepdiff would list item by item."""
+    same = common_length(expected, actual)
+    ends = expected[same : same + 1], actual[same : same + 1]
+    if all(end and isinstance(end[0], list) for end in ends):
+        wanted, found = _up_to_first_difference(expected[same], actual[same])
+        ends = [wanted], [found]
+    return [None] * same + ends[0], [None] * same + ends[1]
+
+
+def line_difference(expected: str, actual: str) -> Difference | None:
+    """The first line that differs; where only spacing does, that is made visible."""
+    right, written = plain_lines(expected), plain_lines(actual)
+    if right == written or squeeze(expected) == squeeze(actual):
+        right, written = (
+            [ascii(line)[1:-1].replace(" ", "\u00b7") for line in text.splitlines(keepends=True)]
+            for text in (expected, actual)
+        )
+    if (place := first_difference(right, written)) is None:
+        return None
+    index = place[0]
+    start = max(0, index - _CONTEXT)
+    pair = [lines[index] if index < len(lines) else None for lines in (right, written)]
+    left = max(0, common_length(pair[0] or "", pair[1] or "") - 20)
+    wanted, found = ("the end" if line is None else f'"{printable(line[left : left + 60])}"' for line in pair)
+    shown = (
+        tuple(printable(x[left : left + 100]) for x in y[start : index + _CONTEXT]) for y in (right, written)
+    )
+    panel = Panel("Output", next(shown), next(shown), grid=False, first_row=start + 1)
+    return Difference(f"Line {index + 1}: expected {wanted}, found {found}.", row=index + 1, panels=(panel,))

@@ -1,0 +1,94 @@
+"""Judges the runs on the lab's inputs, and explains each that fails."""
+
+from msgspec.structs import replace
+
+from grader.judge.diff import judge, line_difference
+from grader.lab.kind import Lab
+from grader.model.results import Advice, Diagnosis, Difference, FailingInput, Mistake, Row
+from grader.model.runs import Case, JudgedRun, Run, RunProgram
+from grader.run.program import Program
+from grader.sandbox.threads import parallel_map
+from grader.support.text import squeeze
+
+_QUICK_RUN_SECONDS = 0.25
+_UNKNOWN = Mistake("unknown", "The output is not the expected one.")
+_SPACING = Mistake("spacing", "Only spacing or extra text differs, but this lab's comparison counts that.")
+WROTE_TO_STDOUT = Mistake(
+    "wrote_to_stdout",
+    "Your answer went to the screen, not into the output file.",
+    advice="Open the file named by the second argument (argv[2]) and write there.",
+)
+
+
+def passes(lab: Lab, case: Case, run: Run) -> bool:
+    return judge(case, run, lab.comparison, lab.kind).passed
+
+
+def judge_rows(
+    lab: Lab, runs: list[Run], run_program: RunProgram, seed: str, threads: int
+) -> list[JudgedRun]:
+    judged_runs = [
+        judge(case, run, lab.comparison, lab.kind) for case, run in zip(lab.cases, runs, strict=False)
+    ]
+    return lab.kind.fail_stored_answers(judged_runs, run_program, seed, threads)
+
+
+def explain_rows(lab: Lab, judged_runs: list[JudgedRun], run_program: RunProgram) -> tuple[Row, ...]:
+    """A row for each run. `score` adds those that were not run."""
+    failed = not all(judged.passed for judged in judged_runs)
+    mistakes = lab.kind.diagnose(judged_runs, run_program) if failed else None
+    rows = []
+    for index, (config, judged) in enumerate(zip(lab.config.rows, judged_runs, strict=False)):
+        row = Row(config.id, judged.fixed.case.title, judged.verdict, note=judged.note)
+        if mistakes and not judged.passed:
+            row = replace(
+                row,
+                diagnosis=_diagnosis(lab, judged, mistakes[index]),
+                difference=_difference(lab, judged),
+                note="The fixed input passed; what follows is from a new one." if judged.instead_of else "",
+            )
+        rows.append(row)
+    return tuple(rows)
+
+
+def try_more_inputs(
+    lab: Lab, judged_runs: list[JudgedRun], program: Program, threads: int
+) -> tuple[FailingInput | None, list[Advice]]:
+    """For a wrong program, a tiny input that shows it. For a right one, advice from odd inputs."""
+
+    def quick_run(case: Case) -> JudgedRun:
+        return judge(case, program.run(case.input, _QUICK_RUN_SECONDS), lab.comparison, lab.kind)
+
+    if not all(judged.passed for judged in judged_runs):
+        smallest = lab.kind.smallest(judged_runs, quick_run)
+        return smallest and replace(smallest, rerun=program.debug_commands()), []
+    advice = []
+    for judged in parallel_map(quick_run, lab.kind.odd_cases(), threads):
+        if not judged.passed:
+            difference = _difference(lab, judged)
+            what = difference.message if difference else (judged.run.reason or _UNKNOWN).summary
+            advice.append(Advice("odd_input", f"It goes wrong on an odd shape, {judged.case.title}. {what}"))
+    return None, advice
+
+
+def _difference(lab: Lab, judged: JudgedRun) -> Difference | None:
+    if judged.verdict != "wrong_output":
+        return None
+    output = judged.run.output if lab.comparison == "exact" else lab.kind.as_text(judged.run.output)
+    own = lab.kind.difference(replace(judged, run=replace(judged.run, output=output)))
+    return own or line_difference(judged.case.expected, output)
+
+
+def _diagnosis(lab: Lab, judged: JudgedRun, mistakes: list[Mistake]) -> Diagnosis:
+    run = judged.run
+    if (
+        not mistakes
+        and judged.verdict == "no_output"
+        and squeeze(judged.case.expected) in squeeze(run.stdout)
+    ):
+        mistakes = [WROTE_TO_STDOUT]
+    if run.reason and (judged.verdict == "crash" or not mistakes):
+        mistakes = [*mistakes, run.reason]
+    if not mistakes and judge(judged.case, run, "course", lab.kind).passed:
+        mistakes = [_SPACING]
+    return Diagnosis.of(*sorted(mistakes, key=lambda mistake: mistake.kind == "unknown") or [_UNKNOWN])

@@ -1,0 +1,114 @@
+"""The only arithmetic on points: an assessment and a person's adjustments, priced by the lab."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import asdict, replace
+
+from grader.lab.config import DEDUCTION, TOTAL, Config
+from grader.lab.kind import Lab
+from grader.model.results import Assessment, Deduction, Points, Question, ReviewRow, Row, Student, Submission
+from grader.model.value import Value
+
+
+class Adjustment(Value, frozen=True):
+    """A person's word on one row, the deduction or the total. It may be a comment alone."""
+
+    points: float | None
+    comment: str = ""
+
+
+def maxima(config: Config) -> dict[str, Points]:
+    """The most that each row can earn, the deduction can take, and the total can be."""
+    earned = {row.id: row.points for row in config.rows} | config.review
+    worth = earned | {DEDUCTION: abs(config.deduction.points), TOTAL: sum(earned.values())}
+    return {name: _tidy(points) for name, points in worth.items()}
+
+
+def maxima_of(submission: Submission) -> dict[str, Points]:
+    """The `maxima` with which it was scored."""
+    rows: tuple[Row | ReviewRow, ...] = (*submission.tests, *submission.review)
+    earned = {row.id: row.max_points for row in rows}
+    return earned | {DEDUCTION: submission.max_deduction, TOTAL: submission.max_score}
+
+
+def score(
+    student: Student,
+    found: Assessment,
+    lab: Lab,
+    adjustments: Mapping[str, Adjustment] | None = None,
+    questions: Sequence[Question] = (),
+) -> Submission:
+    """`questions` are the caller's own. A mark settles those too, except one about a held mark."""
+    most, adjustments = maxima(lab.config), adjustments or {}
+    given = {name: _tidy(item.points) for name, item in adjustments.items() if item.points is not None}
+
+    def priced(name: str, earned: bool) -> dict[str, object]:
+        return {
+            "points": given.get(name, most[name] if earned else 0),
+            "max_points": most[name],
+            "adjusted": name in given,
+        }
+
+    ran, reviewed = {row.id: row for row in found.tests}, {row.id: row for row in found.review}
+    rows = [
+        ran.get(row.id) or Row(row.id, case.title, "not_run")
+        for row, case in zip(lab.config.rows, lab.cases, strict=True)
+    ]
+    tests = tuple(replace(row, **priced(row.id, row.verdict == "pass")) for row in rows)
+    marks = [reviewed.get(name) or ReviewRow(name, "not_checked", "") for name in lab.config.review]
+    review = tuple(replace(row, **priced(row.id, row.state == "earned")) for row in marks)
+    taken = abs(given.get(DEDUCTION, most[DEDUCTION] if found.findings else 0))
+    deductions = (Deduction(-taken, found.findings, DEDUCTION in given),) if found.findings or taken else ()
+    total = max(0, sum(row.points for row in tests) - taken) + sum(row.points for row in review)
+    asked = (*(Question(*question) for question in _questions(found)), *questions)
+    unsettled = [question for question in asked if question.held or not {question.row, TOTAL} & given.keys()]
+    return Submission(
+        **asdict(student),
+        **asdict(replace(found, tests=tests, review=review)),
+        score=given.get(TOTAL, None if found.status == "grader_error" else _tidy(total)),
+        max_score=most[TOTAL],
+        max_deduction=most[DEDUCTION],
+        deductions=deductions,
+        needs_person=(*unsettled, *_conflict(given, _tidy(total))),
+        comments=tuple(
+            item.comment if name == TOTAL else f"{name}: {item.comment}"
+            for name, item in adjustments.items()
+            if item.comment
+        ),
+        adjusted=bool(given),
+    )
+
+
+def _questions(found: Assessment) -> list[tuple[str, str]]:
+    if found.outdated:
+        return [(TOTAL, found.outdated)]
+    if found.status in ("unreadable", "grader_error"):
+        return [(TOTAL, found.problem)]
+    doubts = [(TOTAL, concern) for concern in found.concerns]
+    doubts += [(DEDUCTION, suspicion) for suspicion in found.suspicions]
+    return doubts + [(row.id, row.message) for row in found.review if row.state == "needs_person"]
+
+
+def _conflict(given: Mapping[str, Points], total: Points) -> list[Question]:
+    hidden = ", ".join(name for name in given if name != TOTAL)
+    if not hidden or given.get(TOTAL, total) == total:
+        return []
+    reason = (
+        f"Two marks conflict: the total of {given[TOTAL]} hides the points for {hidden}, "
+        f"with which the score would be {total}. In adjustments.csv, clear the points of one or the other."
+    )
+    return [Question(TOTAL, reason)]
+
+
+def lost_points(submission: Submission) -> bool:
+    """Rows that wait for a person are not lost."""
+    waiting = sum(
+        row.max_points for row in submission.review if row.state == "needs_person" and not row.adjusted
+    )
+    return _tidy((submission.score or 0) + waiting) < submission.max_score or submission.status != "graded"
+
+
+def _tidy(points: float) -> Points:
+    """Whole points are written without a fraction, and sums without floating-point dust."""
+    points = round(points, 6)
+    return int(points) if points == int(points) else points

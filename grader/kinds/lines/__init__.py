@@ -1,0 +1,1 @@
+"""Any lab whose answers come from the instructor's reference program."""

@@ -1,0 +1,228 @@
+"""The known mistakes. Diagnosis names them from here, and the audit acts them out from here."""
+
+from collections.abc import Callable
+from itertools import pairwise, permutations
+
+from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw, write_answer
+from grader.kinds.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, Shape, follow, solve
+from grader.kinds.maze.orders import moves_along
+from grader.model.results import Mistake
+from grader.model.value import Value
+
+# From a maze and its right answer, what a program with the mistake writes.
+Imitation = Callable[[Maze, Maze], str]
+
+SIDES = ("height", "width", "layers")
+WRONG_SIDE_ORDERS = list(permutations(range(3)))[1:]
+_ENDLESS_STEPS = 30_000
+
+
+class Known(Value, frozen=True):
+    kind: str
+    title: str  # for the instructor
+    summary: str  # for the student
+    advice: str = ""
+    forms: dict[str, Imitation] = {}  # noqa: RUF012 - msgspec copies it
+
+    def seen(self, detail: str = "", advice: str = "") -> Mistake:
+        return Mistake(self.kind, self.summary, detail, advice or self.advice)
+
+
+def _marks(old: str, new: str) -> Imitation:
+    table = str.maketrans(old, new)
+
+    def imitate(maze: Maze, right: Maze) -> str:
+        answer = write_answer(maze, right)
+        return answer.replace(draw(right), draw(Maze(maze.shape, right.cells.translate(table))))
+
+    return imitate
+
+
+def _text(old: str, new: str) -> Imitation:
+    return lambda maze, right: write_answer(maze, right).replace(old, new)
+
+
+def _sides(order: tuple[int, ...]) -> Imitation:
+    def imitate(maze: Maze, right: Maze) -> str:
+        misread = Maze(Shape(*(maze.shape.sides[side] for side in order)), maze.cells)
+        return write_answer(misread, solve(misread))
+
+    return imitate
+
+
+def _without(move: str) -> Imitation:
+    return lambda maze, right: write_answer(maze, solve(maze, ORDER.replace(move, "")))
+
+
+def _on_arrival(maze: Maze, right: Maze) -> str:
+    cells, path = list(right.cells), follow(right)
+    for cell, move in zip(path[1:-1], moves_along(maze, path), strict=False):
+        cells[cell] = move
+    return write_answer(maze, Maze(maze.shape, "".join(cells)))
+
+
+def _through_walls(maze: Maze, right: Maze) -> str:
+    marks = solve(Maze(maze.shape, OPEN * maze.shape.size)).cells
+    return write_answer(
+        maze, Maze(maze.shape, "".join(m if m != OPEN else c for m, c in zip(marks, maze.cells, strict=True)))
+    )
+
+
+def reentering_explodes(maze: Maze) -> bool:
+    """Whether a search that forgets its dead ends takes hopelessly many steps."""
+    trail, on_trail = [(0, maze.shape.neighbours(0))], {0}
+    for _ in range(_ENDLESS_STEPS):
+        if not trail or trail[-1][0] == maze.shape.size - 1:
+            return False
+        here, untried = trail[-1]
+        there = next((cell for _, cell in untried if maze.cells[cell] == OPEN and cell not in on_trail), None)
+        if there is None:
+            on_trail.remove(here)
+            trail.pop()
+        else:
+            on_trail.add(there)
+            trail.append((there, maze.shape.neighbours(there)))
+    return True
+
+
+WRONG_ORDER = Known(  # its 719 forms come from `orders`, without a search each
+    "direction_order",
+    "wrong direction order",
+    "You reach the exit, but your search tries the six directions in another order.",
+)
+UNMARKED_DEAD_ENDS = Known(
+    "visited_marks",
+    "dead ends not marked",
+    "Dead ends that your search visited are not marked.",
+    "When all six directions fail, mark the cell VISITED, and print it as *.",
+    {"printed as _": _marks(DEAD_END, OPEN)},
+)
+SOME_DEAD_ENDS_MISSING = Known(
+    "visited_marks",
+    "some dead ends missing",
+    "Some of the dead ends that the lab's search enters have no * in your output.",
+    "Either your search never goes there (check the bounds tests), or it does not always leave a mark.",
+)
+SEARCHES_ON = Known(
+    "visited_marks",
+    "cells beyond the search marked",
+    "Cells that the lab's search never enters have a * in your output.",
+    "Stop trying directions as soon as one succeeds, and print * only for cells that the search entered.",
+    {"every open cell starred": _marks(OPEN, DEAD_END)},
+)
+MISMARKED_DEAD_ENDS = Known(
+    "visited_marks",
+    "dead ends wrongly marked",
+    "The marks off the path are wrong.",
+    "Print * for exactly the cells that the search entered and left again, and _ for those it never entered.",
+    {"printed as walls": _marks(DEAD_END, WALL), "left with an arrow": _marks(DEAD_END, "I")},
+)
+REENTERS_DEAD_ENDS = Known(
+    "visited_marks",
+    "dead ends entered again and again",
+    "The search enters the same dead ends again and again, until time runs out.",
+    "Leave a dead end marked VISITED, and enter only cells that are OPEN.",
+    {"": lambda maze, right: "" if reentering_explodes(maze) else write_answer(maze, right)},
+)
+WRONG_MARKS = Known(
+    "path_marks",
+    "wrong characters",
+    "Cells are printed with the wrong characters.",
+    "Each path cell shows the move that leaves it (L R U D O I); the exit is E, open cells _ and walls X.",
+    {
+        **{f"{a} and {b} swapped": _marks(a + b, b + a) for a, b in ("LR", "UD", "OI")},
+        **{f"{a} printed as {b}": _marks(a, b) for a, b in pairwise(ORDER + ORDER[0])},
+        "digits, as in an earlier term": _marks(ORDER + "E", "2222223"),
+        "no E": _marks("E", OPEN),
+        "the move that enters a cell": _on_arrival,
+    },
+)
+WRONG_HEADINGS = Known(
+    "headings",
+    "wrong fixed text",
+    "The fixed text is not the handout's.",
+    "Letter case and punctuation count; spacing does not.",
+    {
+        "first heading": _text(FIRST_HEADING, "Maze:"),
+        "solution heading": _text(SOLUTION_HEADING, "Solved:"),
+        "layers from 0": lambda maze, right: write_answer(maze, right).replace(
+            draw(maze), draw(maze, first_layer=0)
+        ),
+    },
+)
+WRONG_DENIAL = Known(
+    "headings",
+    "wrong unsolvable message",
+    "The verdict is right, but not in the handout's words.",
+    f'After the first maze, print "{NO_SOLUTION}" and nothing else.',
+    {"": _text(NO_SOLUTION, "No solution.")},
+)
+WRONG_SIDES = Known(
+    "maze_misread",
+    "sizes read in the wrong order",
+    "The three sizes are used in the wrong order.",
+    "The first line holds height, width and layers, in that order. Check the loops that print, too.",
+    {", ".join(SIDES[side] for side in order): _sides(order) for order in WRONG_SIDE_ORDERS},
+)
+MISREAD = Known(
+    "maze_misread",
+    "maze misread",
+    "The first maze that you print is not the maze in the input file.",
+    "Check the reading (ints, layer by layer, row by row, with blank lines between), then the indexes and "
+    "the loops that print.",
+    {"back to front": lambda maze, right: write_answer(Maze(maze.shape, maze.cells[::-1]), right)},
+)
+PRINTED_AFTER_SOLVING = Known(
+    "printed_after_solving",
+    "solved maze printed twice",
+    "The first maze is printed after the search has marked it.",
+    "Write toString() once before find_maze_path(), and once after.",
+    {"": lambda maze, right: write_answer(right, right)},
+)
+ILLEGAL_PATH = Known(
+    "illegal_path",
+    "illegal path",
+    "Your path cannot be walked from the start to the exit.",
+    "Move one step at a time, into open cells only, and stop at the last cell of the last layer.",
+    {"through walls": _through_walls},
+)
+GIVES_UP = Known(
+    "wrong_verdict",
+    "no solution claimed for a solvable maze",
+    "You report that there is no solution, but there is one.",
+    "Check the start cell, the test for the exit, the bounds tests and all six moves. Search only once, and "
+    "pass success all the way up.",
+    {f"never tries {name}": _without(move) for move, name in MOVE_NAMES.items()},
+)
+MISSING_MOVE = Known(  # acted out by the forms above
+    "missing_direction",
+    "a direction never tried",
+    "Your path is legal, but the search leaves out a direction.",
+)
+MISSES_UNSOLVABLE = Known(
+    "wrong_verdict",
+    "unsolvable maze not reported",
+    "This maze has no solution, but your output does not say just that.",
+    f'When find_maze_path() returns false, print "{NO_SOLUTION}" in place of the solution.',
+    {"": lambda maze, right: f"{FIRST_HEADING}\n{draw(maze)}\n{SOLUTION_HEADING}\n{draw(right)}"},
+)
+BOTH_VERDICTS = Known(
+    "wrong_verdict",
+    "both verdicts",
+    "The output gives two different answers.",
+    f'Print either one solution or "{NO_SOLUTION}", never more.',
+    {"": lambda maze, right: write_answer(maze, right) + NO_SOLUTION * right.solved},
+)
+NEVER_SOLVES = Known(
+    "wrong_verdict",
+    "never draws a solution",
+    "Your program does not solve even the easiest new mazes, so this one right answer earns nothing.",
+)
+HARD_CODED = Known(
+    "hard_coded",
+    "hard-coded answers",
+    "The program replays a stored answer instead of solving the maze that it is given.",
+    "Each test also runs slightly changed copies of its maze, and one of them has to come out right.",
+)
+
+CATALOGUE = [value for value in list(globals().values()) if isinstance(value, Known)]

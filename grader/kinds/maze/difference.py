@@ -1,0 +1,88 @@
+"""Where an output first differs from the expected one, by section, layer, row and column."""
+
+from grader.judge.diff import first_difference
+from grader.kinds.maze.drawing import Layer, Section, parse
+from grader.kinds.maze.model import Shape
+from grader.model.results import Difference, Panel
+from grader.support.text import common_length, count, excerpt, printable, squeeze
+
+_MAX_CELLS, _MAX_SIDE = 2400, 40  # what a page draws of a large maze, around the difference
+_NO_LAYER = Layer("", [])
+
+
+def difference(expected: str, output: str, shape: Shape) -> Difference | None:
+    if "\0" in output or "\udc80" <= max(output, default="") <= "\udcff":
+        return Difference("The output holds bytes that are not text.")
+    right, written = parse(expected, shape), parse(output, shape)
+    if not any(section.layers for section in written):
+        lines = count(output.strip().count("\n") + 1, "line")
+        return Difference(f'No maze is drawn in the output\'s {lines}. It starts: "{excerpt(output, 50)}".')
+    written[0] = Section(written[0].text[-1:], written[0].layers)  # text before the first heading is free
+    place = first_difference(list(map(_structure, right)), list(map(_structure, written)))
+    if place is None:
+        return None
+    wanted, found = (
+        sections[place[0]] if place[0] < len(sections) else None for sections in (right, written)
+    )
+    if wanted is None or found is None or place[1] == 0:
+        said = (
+            "the end" if s is None else f'"{excerpt(" ".join(s.text), 50)}"' if s.text else "a maze"
+            for s in (wanted, found)
+        )
+        where = (
+            "At the start" if place[0] == 0 else "After the " + ("first", "second")[place[0] > 1] + " maze"
+        )
+        return Difference(f"{where}: expected {next(said)}, found {next(said)}.", _name(wanted or found))
+    return _in_layer(wanted, found, place[2], place[4] if len(place) > 4 else None)
+
+
+def _structure(section: Section) -> list[object]:
+    return [
+        squeeze("".join(section.text)),
+        [[squeeze(layer.heading), layer.rows] for layer in section.layers],
+    ]
+
+
+def _name(section: Section | None) -> str:
+    return excerpt(" ".join(section.text), 30).rstrip(":") if section else ""
+
+
+def _in_layer(wanted: Section, found: Section, index: int, row: int | None) -> Difference:
+    name, column = _name(wanted), None
+    right, written = (s.layers[index] if index < len(s.layers) else _NO_LAYER for s in (wanted, found))
+    if _NO_LAYER in (right, written):
+        problem = f"expected {count(len(wanted.layers), 'layer')}, found {len(found.layers)}"
+    elif row is None:
+        problem = f'expected the heading "{right.heading}", found ' + (
+            f'"{excerpt(written.heading)}"' if written.heading else "none"
+        )
+    elif row >= min(len(right.rows), len(written.rows)):
+        problem = f"expected {count(len(right.rows), 'row')}, found {len(written.rows)}"
+    else:
+        cells, marks = right.rows[row], written.rows[row]
+        column = common_length(cells, marks)
+        problem = f"expected {count(len(cells), 'cell')}, found {len(marks)}"
+        if column < min(len(cells), len(marks)):
+            problem = f"expected {cells[column]}, found {printable(marks[column])}"
+    layer, row_number, column_number = (None if at is None else at + 1 for at in (index, row, column))
+    numbers = (("layer", layer), ("row", row_number), ("column", column_number))
+    where = ", ".join(f"{unit} {number}" for unit, number in numbers if number)
+    panels = _panels(wanted, found, index, row or 0, column or 0) if wanted.layers else ()
+    return Difference(f"{name}, {where}: {problem}.", name, layer, row_number, column_number, panels)
+
+
+def _panels(wanted: Section, found: Section, index: int, row: int, column: int) -> tuple[Panel, ...]:
+    top, left = (max(0, at - _MAX_SIDE // 2) if at >= _MAX_SIDE else 0 for at in (row, column))
+    area = min(len(wanted.layers[0].rows), _MAX_SIDE) * min(len(wanted.layers[0].rows[0]), _MAX_SIDE)
+    room = min(max(1, _MAX_CELLS // area), 12)
+    total = max(len(wanted.layers), index + 1)
+    first = max(0, min(index - room // 2, total - room))
+
+    def window(section: Section, layer: int) -> tuple[str, ...]:
+        rows = section.layers[layer].rows if layer < len(section.layers) else []
+        return tuple(printable(cells[left : left + _MAX_SIDE]) for cells in rows[top : top + _MAX_SIDE])
+
+    return tuple(
+        Panel(f"Layer {layer + 1}", window(wanted, layer), window(found, layer), True, top + 1, left + 1)
+        for layer in range(first, min(total, first + room))
+    )

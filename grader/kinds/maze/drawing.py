@@ -1,0 +1,89 @@
+"""A program's output as sections, layers and rows, however loosely it keeps to the format."""
+
+import re
+from collections import Counter
+
+from grader.kinds.maze.model import Maze, Shape
+from grader.model.value import Value
+
+_MARK_LETTERS = frozenset("XLRUDOIExlrudoie")
+_LAYER_HEADING = re.compile(r"\D{0,24}\d{1,9}(\D{1,6}\d{1,9})?\D{0,8}|(?i:\W*(layer|level|floor)\b.{0,12})")
+# Line ends are free, so a heading may share its line with what comes before or after it.
+_RUN_ON = re.compile(r"[:_XE*](?= ?(?:Layer ?\d|Solution:|No Solution))|Layer ?\d+(?= ?[_X*LRUDOI](?![a-z]))")
+_WIDE_MARK = "\ufffd"
+
+
+class Layer(Value, frozen=True):
+    heading: str
+    rows: list[str]
+
+
+class Section(Value, frozen=True):
+    """The lines of text that come before a maze, and the maze, one character to a cell."""
+
+    text: list[str]
+    layers: list[Layer]
+
+    @property
+    def cells(self) -> str:
+        return "".join(row for layer in self.layers for row in layer.rows)
+
+    def as_maze(self, shape: Shape) -> Maze | None:
+        """None unless it is drawn in that shape. Line ends are free, so only the layers' sizes may tell."""
+        area = shape.height * shape.width
+        fits = all(sum(map(len, layer.rows)) % area == 0 for layer in self.layers)
+        widths = {len(row) for layer in self.layers for row in layer.rows}
+        if (
+            fits
+            and len(cells := self.cells) == shape.size
+            and all(width % shape.width == 0 or width == 1 for width in widths)
+        ):
+            return Maze(shape, cells)
+        return None
+
+
+def parse(output: str, shape: Shape) -> list[Section]:
+    """Text after the last maze is a section without layers."""
+    lines = [
+        (line, _as_row(line)) for line in map(str.strip, _RUN_ON.sub("\\g<0>\n", output).split("\n")) if line
+    ]
+    widths = Counter(len(row) for _, row in lines if row)
+    usual, sizes = max(widths, key=widths.__getitem__, default=0), list(map(str, shape.sides))
+    sections: list[Section] = []
+    text: list[str] = []
+    drawn = 0
+    for line, row in lines:
+        # A stray mark, or an echo of the sizes, is text to a reader.
+        if row is None or (len(row) != usual and (len(row) == 1 or line.split() == sizes)):
+            text.append(line)
+            continue
+        heading = text.pop() if text and _LAYER_HEADING.fullmatch(text[-1]) else ""
+        if text or not sections or _starts_again(sections[-1], heading, drawn - shape.size):
+            sections.append(Section(text, []))
+            text, drawn = [], 0
+        if heading or not sections[-1].layers:
+            sections[-1].layers.append(Layer(heading, []))
+        sections[-1].layers[-1].rows.append(row)
+        drawn += len(row)
+    return [*sections, Section(text, [])] if text else sections
+
+
+def _starts_again(section: Section, heading: str, surplus: int) -> bool:
+    """Whether a second maze begins here, with no text to announce it."""
+    if surplus == 0:
+        return bool(heading) or not section.layers[-1].heading
+    return surplus > 0 and bool(heading) and heading == section.layers[0].heading
+
+
+def _as_row(line: str) -> str | None:
+    tokens = line.split()
+    row = "".join(tokens)
+    if len(row) == len(tokens):
+        return row
+    if len(tokens) > 1 and all(len(token) == 1 or token.lstrip("-").isdigit() for token in tokens):
+        return "".join(token if len(token) == 1 else _WIDE_MARK for token in tokens)
+    wordy = any(
+        not _MARK_LETTERS.issuperset(word) and not word.isupper() for word in re.findall("[A-Za-z]{3,}", line)
+    )
+    shouted = re.search("LAYER|SOL[UV]|MAZE|EXIST|PATH|LEVEL", line)
+    return None if wordy or shouted or re.fullmatch(r"[-=~\s]{3,}", line) or ":" in line else row

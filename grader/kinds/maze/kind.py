@@ -1,0 +1,67 @@
+"""What the stages may ask about the maze lab."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from random import Random
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from grader.analysis.outline import Outline
+from grader.kinds.maze.cases import case_of, maze_of
+from grader.kinds.maze.comparison import extra_text
+from grader.kinds.maze.diagnosis import diagnose
+from grader.kinds.maze.diagnosis.shrink import smallest
+from grader.kinds.maze.difference import difference
+from grader.kinds.maze.formats import is_answer, read_maze
+from grader.kinds.maze.generate import carve
+from grader.kinds.maze.model import OPEN, Maze, Shape
+from grader.kinds.maze.rubric import review
+from grader.kinds.maze.unseen import fail_stored_answers
+from grader.lab.config import RowConfig
+from grader.lab.keys import Key, read_key
+from grader.lab.kind import Kind, Lab
+from grader.model.results import Advice, Difference, ReviewRow
+from grader.model.runs import Case, JudgedRun
+from grader.support.files import refuse_to_replace
+
+_HEADER = "MazeInterface.h"
+
+
+class MazeKind(Kind):
+    comparison = "course"
+    provided: ClassVar[Mapping[str, str]] = {_HEADER: Path(__file__).with_name(_HEADER).read_text()}
+    provided_in = (Path(__file__).parent,)
+    review_rows = ("dynamic_array", "interface", "to_string")
+
+    extra_text = staticmethod(extra_text)
+    fail_stored_answers = staticmethod(fail_stored_answers)
+    diagnose = staticmethod(diagnose)
+    smallest = staticmethod(smallest)
+
+    def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
+        case = _solved(lab, row, fixture)
+        return case if key.text == case.expected or key.text.split() == case.expected.split() else None
+
+    def make_keys(self, lab: Lab, fixtures: Sequence[str], *, force: bool) -> dict[Path, bytes]:
+        keys = {
+            lab.folder / "expected" / row.expected: _solved(lab, row, fixture).expected.encode()
+            for row, fixture in zip(lab.config.rows, fixtures, strict=True)
+        }
+        for path in keys:
+            refuse_to_replace(path, lambda old: is_answer(read_key(old).text), force=force)
+        return keys
+
+    def difference(self, judged: JudgedRun) -> Difference | None:
+        return difference(judged.case.expected, judged.run.output, maze_of(judged.case).shape)
+
+    def odd_cases(self) -> list[Case]:
+        shapes = (Shape(6, 1, 5), Shape(1, 120, 3), Shape(120, 3, 1), Shape(2, 2, 120))
+        return [case_of(Maze(Shape(1, 1, 1), OPEN)), *(case_of(carve(s, Random(0), "", 10)) for s in shapes)]
+
+    def review(self, outline: Outline, containers: Sequence[Node]) -> tuple[list[ReviewRow], list[Advice]]:
+        return review(outline, containers, self.provided[_HEADER])
+
+
+def _solved(lab: Lab, row: RowConfig, fixture: str) -> Case:
+    return case_of(read_maze(fixture, str(lab.folder / "fixtures" / row.input)))

@@ -1,0 +1,145 @@
+"""A maze, and the reference search through it.
+
+Cells are one string in file order (layer, row, column), written with the output's own marks, so that a
+solved maze is a maze too.
+"""
+
+import functools
+from collections.abc import Iterator
+
+from grader.model.value import Value
+
+OPEN, WALL, DEAD_END, EXIT = "_", "X", "*", "E"
+ORDER = "LRUDOI"
+MOVE_NAMES = dict(zip(ORDER, ("Left", "Right", "Up", "Down", "Out", "In"), strict=True))
+
+
+class Shape(Value, frozen=True):
+    height: int
+    width: int
+    layers: int
+
+    def __str__(self) -> str:
+        return f"{self.height}x{self.width}x{self.layers}"
+
+    @property
+    def size(self) -> int:
+        return self.height * self.width * self.layers
+
+    @property
+    def sides(self) -> tuple[int, int, int]:
+        return self.height, self.width, self.layers
+
+    def steps(self) -> dict[str, int]:
+        area = self.height * self.width
+        return dict(zip(ORDER, (-1, 1, -self.width, self.width, -area, area), strict=True))
+
+    def locate(self, cell: int) -> tuple[int, int, int]:
+        """Layer, row and column, from 0."""
+        line, column = divmod(cell, self.width)
+        return (*divmod(line, self.height), column)
+
+    def describe(self, cell: int) -> str:
+        layer, row, column = self.locate(cell)
+        return f"layer {layer + 1}, row {row + 1}, column {column + 1}"
+
+    def neighbours(self, cell: int) -> Iterator[tuple[str, int]]:
+        """Each move that stays inside, in the lab's order, and where it leads."""
+        width, area = self.width, self.height * self.width
+        column, place = cell % width, cell % area
+        if column:
+            yield "L", cell - 1
+        if column + 1 < width:
+            yield "R", cell + 1
+        if place >= width:
+            yield "U", cell - width
+        if place + width < area:
+            yield "D", cell + width
+        if cell >= area:
+            yield "O", cell - area
+        if cell < area * (self.layers - 1):
+            yield "I", cell + area
+
+
+class Maze(Value, frozen=True):
+    shape: Shape
+    cells: str
+
+    @property
+    def solved(self) -> bool:
+        return self.cells[-1] == EXIT
+
+    def rows(self) -> list[str]:
+        width = self.shape.width
+        return [self.cells[start : start + width] for start in range(0, len(self.cells), width)]
+
+    def layers(self) -> list[list[str]]:
+        rows, height = self.rows(), self.shape.height
+        return [rows[start : start + height] for start in range(0, len(rows), height)]
+
+
+class Fenced:
+    """A maze's cells with a wall after each row and layer, so that a search needs no bounds checks."""
+
+    def __init__(self, maze: Maze) -> None:
+        self._shape = shape = maze.shape
+        self._fenced = Shape(shape.height + 1, shape.width + 1, shape.layers + 1)
+        self.steps = self._fenced.steps()
+        gap = WALL * (shape.width + 2)
+        body = "".join(WALL.join(layer) + gap for layer in maze.layers())
+        # A step back from the first cells wraps round to the last layer, which is all wall.
+        self.cells = bytearray((body + WALL * self.steps["I"]).encode())
+        self.exit = self.index(shape.size - 1)
+
+    def index(self, cell: int) -> int:
+        line = cell // self._shape.width
+        return cell + line + line // self._shape.height * self._fenced.width
+
+    def maze(self) -> Maze:
+        shape = self._shape
+        starts = map(self.index, range(0, shape.size, shape.width))
+        return Maze(shape, b"".join(self.cells[start : start + shape.width] for start in starts).decode())
+
+
+def solve(maze: Maze, order: str = ORDER) -> Maze:
+    """The maze as the handout's backtracking search leaves it. The marks are the search's only stack."""
+    fenced = Fenced(maze)
+    cells, goal, free, dead = fenced.cells, fenced.exit, ord(OPEN), ord(DEAD_END)
+    moves = [(ord(move), fenced.steps[move]) for move in order]
+    trail, here = bytearray(), 0
+    step_of = dict(moves)
+    while here != goal:
+        for mark, step in moves:
+            if cells[here + step] == free:
+                cells[here] = mark
+                trail.append(mark)
+                here += step
+                break
+        else:
+            cells[here] = dead
+            if not trail:
+                return fenced.maze()
+            here -= step_of[trail.pop()]
+    cells[goal] = ord(EXIT)
+    return fenced.maze()
+
+
+@functools.lru_cache(8)
+def follow(marked: Maze) -> list[int]:
+    """The cells that the arrows lead through from the start, until they end, leave the maze or loop."""
+    shape, cells = marked.shape, marked.cells
+    area = shape.height * shape.width
+    spans = (shape.width, shape.width, area, area, shape.size, shape.size)  # a move stays within its span
+    moves = {move: (step, span) for (move, step), span in zip(shape.steps().items(), spans, strict=True)}
+    path, seen, here = [0], bytearray(shape.size), 0
+    while cells[here] in moves:
+        step, span = moves[cells[here]]
+        seen[here], there = True, here + step
+        if there // span != here // span or seen[there]:
+            break
+        path.append(here := there)
+    return path
+
+
+def is_legal(maze: Maze, path: list[int]) -> bool:
+    return path[-1] == maze.shape.size - 1 and all(maze.cells[cell] == OPEN for cell in path)

@@ -1,0 +1,78 @@
+"""A lab folder, read and checked: `lab.toml`, `fixtures/`, `expected/` and an optional `provided/`."""
+
+from difflib import get_close_matches
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.lab.config import Config, RowConfig
+from grader.lab.keys import read_key
+from grader.lab.kind import Kind, Lab
+from grader.model.runs import Case
+from grader.support.cache import PACKAGE, digest_of
+from grader.support.errors import InputError
+from grader.support.files import MAX_FIXTURE_MB, MB, read_text
+
+_PACKAGED = PACKAGE / "default_lab"
+
+
+def find_lab(choice: Path | None) -> Path:
+    """The folder asked for, else the current one if it is a lab, else the maze lab that we ship."""
+    if choice is None:
+        return next(path for path in (Path.cwd(), _PACKAGED, PACKAGE.parent) if (path / "lab.toml").is_file())
+    folder = choice.parent if choice.name == "lab.toml" else choice
+    if not (folder / "lab.toml").is_file():
+        raise InputError(f"{folder} holds no lab.toml. `grader init DIR` makes a lab folder.")
+    return folder.resolve()
+
+
+def lab_files(folder: Path) -> list[Path]:
+    """All that grading needs, which leaves out a reference program."""
+    inside = (
+        path for part in ("fixtures", "expected", "provided") for path in sorted(folder.glob(f"{part}/[!.]*"))
+    )
+    return [folder / "lab.toml", *filter(Path.is_file, inside)]
+
+
+def without_cases(folder: Path, config: Config, kind: Kind) -> Lab:
+    for name in set(config.review) - set(kind.review_rows):
+        if guess := get_close_matches(name.lower(), kind.review_rows, 1, 0.8):
+            raise InputError(
+                f"{folder / 'lab.toml'}: unknown key `{name}` in review. Did you mean `{guess[0]}`?"
+            )
+    own = {path.name: read_text(path, 1) for path in sorted(folder.glob("provided/[!.]*")) if path.is_file()}
+    return Lab(folder, config, kind, (), {**kind.provided, **own})
+
+
+def with_cases(lab: Lab) -> Lab:
+    config = lab.config
+    cases = tuple(_checked_case(lab, row) for row in config.rows)
+    ids = [row.id for row in config.rows]
+    rubric = (config.kind, lab.comparison, ids, list(config.review), config.deduction.kinds)
+    # An exact answer may hold bytes that are not UTF-8.
+    texts = [replace(c, expected=c.expected.encode(errors="backslashreplace").decode()) for c in cases]
+    return replace(
+        lab, cases=cases, digest=digest_of(rubric, config.limits, config.compiler, texts, lab.provided)
+    )
+
+
+def read_fixture(lab: Lab, row: RowConfig) -> str:
+    path = lab.folder / "fixtures" / row.input
+    if not path.is_file():
+        raise InputError(f"{path} is missing; row {row.id} of lab.toml names it.")
+    return read_text(path, MAX_FIXTURE_MB)
+
+
+def _checked_case(lab: Lab, row: RowConfig) -> Case:
+    fixture, path = read_fixture(lab, row), lab.folder / "expected" / row.expected
+    cure = f"Run `grader expected --lab {lab.folder}`."
+    if not path.is_file():
+        raise InputError(f"{path} is missing. {cure}")
+    case = lab.kind.case(lab, row, fixture, read_key(path))
+    if case is None:
+        raise InputError(f"{path} is not the reference's answer to fixtures/{row.input}. {cure}")
+    if len(case.expected) * 2 > lab.config.limits.output_mb * MB:
+        raise InputError(
+            f"{path} leaves no room under limits.output_mb. Raise that to twice the file's size."
+        )
+    return replace(case, title=row.title or case.title)

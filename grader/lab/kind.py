@@ -1,0 +1,86 @@
+"""A lab, and the questions that the stages put to its kind.
+
+To add a kind of lab, derive from `Kind` in a package of `grader.kinds`, override what differs, and add a
+line to `grader.kinds.KINDS`.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from grader.lab.config import Config, RowConfig
+from grader.lab.keys import Key
+from grader.model.results import Advice, Difference, FailingInput, Mistake, ReviewRow
+from grader.model.runs import Case, JudgedRun, RunAndJudge, RunProgram
+from grader.model.value import Value
+from grader.support.errors import InputError
+
+
+class Lab(Value, frozen=True):
+    folder: Path
+    config: Config
+    kind: "Kind"
+    cases: tuple[Case, ...]
+    provided: dict[str, str]
+    digest: str = ""  # of all that can change an assessment, which points cannot
+
+    @property
+    def provided_in(self) -> list[Path]:
+        """The folders that hold the `provided` files."""
+        return list(filter(Path.is_dir, (self.folder / "provided", *self.kind.provided_in)))
+
+    @property
+    def comparison(self) -> str:
+        return self.config.comparison or self.kind.comparison
+
+
+class Kind:
+    """By default a lab has answer keys that the instructor wrote, and no knowledge of its own."""
+
+    comparison = "lines"  # where lab.toml names none
+    needs_reference = False
+    provided: ClassVar[Mapping[str, str]] = {}  # files for submissions that lack them
+    provided_in: tuple[Path, ...] = ()
+    review_rows: tuple[str, ...] = ()  # those that `review` can decide
+
+    def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
+        """The row's input and right answer. None if the key does not fit the fixture."""
+        return Case(row.input, fixture, key.text)
+
+    def make_keys(self, lab: Lab, fixtures: Sequence[str], *, force: bool) -> dict[Path, bytes]:
+        """The files that `grader expected` writes. Raises InputError rather than replace the instructor's."""
+        raise InputError("This kind of lab has no solver. Write the files in expected/ yourself.")
+
+    def as_text(self, output: str) -> str:
+        """The output in the encoding and line ends of the expected text, for all comparisons but "exact"."""
+        return output
+
+    def extra_text(self, case: Case, output: str) -> str | None:
+        """The "course" comparison: the harmless text around a right answer, or None for a wrong one."""
+        return "" if output.split() == case.expected.split() else None
+
+    def fail_stored_answers(
+        self, judged_runs: Sequence[JudgedRun], run_program: RunProgram, seed: str, threads: int
+    ) -> list[JudgedRun]:
+        """Fails each passed row whose answer turns out to be stored or constant."""
+        return list(judged_runs)
+
+    def difference(self, judged: JudgedRun) -> Difference | None:
+        """Where a wrong output first goes wrong. None leaves that to a comparison of lines."""
+        return None
+
+    def diagnose(self, judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[list[Mistake]]:
+        """For each run, the mistakes that the evidence shows."""
+        return [[] for _ in judged_runs]
+
+    def smallest(self, judged_runs: Sequence[JudgedRun], run_and_judge: RunAndJudge) -> FailingInput | None:
+        """A tiny input on which a wrong program makes the same mistake."""
+        return None
+
+    def odd_cases(self) -> list[Case]:
+        """Inputs worth a try once every row has passed."""
+        return []
+
+    def review(self, outline: Any, containers: Sequence[Any]) -> tuple[list[ReviewRow], list[Advice]]:
+        """Decides `review_rows` from an `analysis.outline.Outline` and the nodes that use STL containers."""
+        return [], []

@@ -1,0 +1,30 @@
+"""How to go about grading. None of it can change a row's points, except by leaving the row out."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from grader.lab.kind import Lab
+from grader.model.value import Value
+from grader.support.cache import PACKAGE, Cache, user_cache
+
+
+class Options(Value, frozen=True, kw_only=True):
+    cache: Cache  # compiler products and proofs
+    assessments: Cache | None = None  # finished ones, for work that has not changed
+    hidden: tuple[Path, ...] = ()  # what no program may read, wherever it lies
+    threads: int = 1
+    shortcuts: bool = True
+    fail_fast: bool = False
+    allow_unchecked_memory: bool = False  # for one's own code on one's own machine
+    try_more_inputs: bool = False  # look for the smallest failing input, or try odd ones
+
+
+def default_options(lab: Lab) -> Options:
+    cache = user_cache()
+    hidden = (PACKAGE, lab.folder, cache.folder, Path.home().resolve(), Path(tempfile.gettempdir()).resolve())
+    return Options(cache=cache, hidden=hidden, shortcuts=os.environ.get("GRADER_SHORTCUTS") != "off")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

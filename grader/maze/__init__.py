@@ -1,1 +1,0 @@
-"""All that knows what a maze is. The stages reach it through `grader.rules.Rules`."""

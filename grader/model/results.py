@@ -1,0 +1,218 @@
+"""What grading finds: the frozen values behind `results.json`, `check --json` and every report."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from grader.model.value import Value
+from grader.support.errors import InputError
+
+FORMAT = 1
+
+Points = int | float
+Language = Literal["c++", "python"]
+Status = Literal["graded", "build_failed", "unreadable", "grader_error"]
+Verdict = Literal[
+    "pass", "wrong_output", "no_output", "crash", "timeout", "memory_limit", "output_limit", "not_run"
+]
+FindingKind = Literal["leak", "out_of_bounds", "bad_delete", "stl_container", "tampering"]
+ReviewState = Literal["earned", "missed", "needs_person", "not_checked"]
+CheckState = Literal["checked", "not_checked", "not_applicable"]
+
+
+class Place(Value, frozen=True):
+    """A line of the student's source."""
+
+    file: str
+    line: int
+    source: str = ""
+
+
+class Finding(Value, frozen=True):
+    kind: FindingKind
+    message: str
+    file: str = ""
+    line: int = 0
+    source: str = ""
+
+
+class Mistake(Value, frozen=True):
+    """`summary` is the same wherever the mistake recurs; `detail` says where it shows in one row."""
+
+    kind: str
+    summary: str
+    detail: str = ""
+    advice: str = ""
+    place: Place | None = None
+
+
+class Diagnosis(Value, frozen=True):
+    """`kind` is the first mistake's; `message` tells them all."""
+
+    kind: str
+    message: str
+    mistakes: tuple[Mistake, ...]
+
+    @classmethod
+    def of(cls, *mistakes: Mistake) -> "Diagnosis":
+        parts = (part for mistake in mistakes for part in (mistake.summary, mistake.detail, mistake.advice))
+        return cls(mistakes[0].kind, " ".join(filter(None, parts)), mistakes)
+
+
+class Panel(Value, frozen=True):
+    """Expected and actual side by side. In a grid, each character of a row is one cell."""
+
+    title: str
+    expected: tuple[str, ...]
+    actual: tuple[str, ...]
+    grid: bool = True
+    first_row: int = 1
+    first_column: int = 1
+
+
+class Difference(Value, frozen=True):
+    """Where the output first goes wrong. Positions count from 1."""
+
+    message: str
+    section: str | None = None
+    layer: int | None = None
+    row: int | None = None
+    column: int | None = None
+    panels: tuple[Panel, ...] = ()
+
+
+class Row(Value, frozen=True):
+    id: str
+    title: str
+    verdict: Verdict
+    points: Points = 0
+    max_points: Points = 0
+    diagnosis: Diagnosis | None = None
+    difference: Difference | None = None
+    note: str = ""
+    adjusted: bool = False
+
+
+class ReviewRow(Value, frozen=True):
+    id: str
+    state: ReviewState
+    message: str
+    evidence: tuple[Place, ...] = ()
+    points: Points = 0
+    max_points: Points = 0
+    adjusted: bool = False
+
+
+class Advice(Value, frozen=True):
+    """Worth knowing, and worth no points."""
+
+    kind: str
+    message: str
+    place: Place | None = None
+
+
+class FailingInput(Value, frozen=True):
+    """A tiny input on which the program goes wrong."""
+
+    title: str
+    input: str
+    expected: str
+    actual: str
+    ending: str
+    rerun: tuple[str, ...] = ()
+
+
+class Assessment(Value, frozen=True, kw_only=True):
+    """What a program does, before any points are given. It depends on neither who wrote it nor the points."""
+
+    status: Status
+    problem: str = ""
+    compiler_output: str = ""
+    language: Language | None = None
+    compiler: str = ""  # the name and version of the compiler, or of Python
+    tests: tuple[Row, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    memory: CheckState = "not_checked"
+    containers: CheckState = "not_checked"
+    review: tuple[ReviewRow, ...] = ()
+    advice: tuple[Advice, ...] = ()
+    notes: tuple[str, ...] = ()
+    concerns: tuple[str, ...] = ()  # doubts about which files are the program
+    suspicions: tuple[str, ...] = ()  # doubts about the deduction
+    smallest: FailingInput | None = None
+    fingerprint: str = ""  # of the sources
+    lab_fingerprint: str = ""
+    outdated: str = ""  # why this is an earlier run's assessment
+
+    @property
+    def passes_every_test(self) -> bool:
+        return self.status == "graded" and all(row.verdict == "pass" for row in self.tests)
+
+
+class Student(Value, frozen=True):
+    """`id` is unique in the class and the same from one download to the next."""
+
+    id: str
+    name: str = ""
+    platform: str = "folder"
+    lms_id: str = ""
+    late: bool = False
+
+
+class Deduction(Value, frozen=True):
+    points: Points
+    findings: tuple[Finding, ...]
+    adjusted: bool = False
+
+
+class Question(Value, frozen=True):
+    """What keeps a score from being final, and the row of the adjustments that settles it."""
+
+    row: str
+    reason: str
+    held: bool = False  # a mark is not applied until it is confirmed, so the score must not be exported
+
+
+class Submission(Assessment, frozen=True, kw_only=True):
+    """A scored assessment. While `needs_person` lists a reason, the score is not final."""
+
+    id: str
+    name: str = ""
+    platform: str = "folder"
+    lms_id: str = ""
+    late: bool = False
+    score: Points | None
+    max_score: Points
+    max_deduction: Points = 0
+    deductions: tuple[Deduction, ...] = ()
+    needs_person: tuple[Question, ...] = ()
+    comments: tuple[str, ...] = ()
+    adjusted: bool = False
+
+
+class Results(Value, frozen=True, kw_only=True):
+    format: int = FORMAT
+    lab: str = ""
+    submissions: tuple[Submission, ...]
+    skipped: tuple[str, ...] = ()
+    adjustments: str = ""  # a digest of the marks that were applied
+
+
+class _Header(Value, frozen=True):
+    format: int
+
+
+def encode(results: Results) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n"
+
+
+def load(path: Path) -> Results:
+    data = path.read_bytes()
+    try:
+        version = msgspec.json.decode(data, type=_Header).format
+        if version != FORMAT:
+            raise InputError(f"{path} has format {version}; this grader reads {FORMAT}. Upgrade the grader.")
+        return msgspec.json.decode(data, type=Results)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{path} is not a results file of this grader ({error}). Move it away.") from error

@@ -1,0 +1,83 @@
+"""The rubric as pytest tests, one for each row. The submission is graded once, when the first one runs."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader.intake import single
+from grader.kinds import load_lab
+from grader.lab.config import DEDUCTION
+from grader.lab.folder import find_lab
+from grader.model.results import Finding, Place, Submission
+from grader.pipeline import grade_submission
+from grader.report import feedback
+from grader.support.errors import InputError
+
+
+class RubricPlugin:
+    def __init__(self, config: pytest.Config) -> None:
+        self.path, lab = Path(config.getoption("submission")).resolve(), config.getoption("submission_lab")
+        try:
+            single(self.path)
+            self.lab = load_lab(find_lab(lab and Path(lab)))
+        except (InputError, OSError) as error:
+            raise pytest.UsageError(str(error)) from error
+
+    @cached_property
+    def submission(self) -> Submission:
+        return grade_submission(self.path, self.lab)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        if not isinstance(collector, pytest.Session):
+            return None
+        config = self.lab.config
+        rows = {f"row_{row.id}": row.id for row in config.rows} | {
+            name: name for name in (DEDUCTION, *config.review)
+        }
+        items: list[pytest.Item | pytest.Collector] = [
+            RowTest.from_parent(collector, name=name, nodeid=f"rubric::{name}", row=row, plugin=self)
+            for name, row in rows.items()
+        ]
+        return pytest.CollectReport(collector.nodeid, "passed", None, items)
+
+
+class RowTest(pytest.Item):
+    def __init__(self, *, row: str, plugin: RubricPlugin, **node: Any) -> None:
+        super().__init__(**node)
+        self._row, self._plugin = row, plugin
+
+    def setup(self) -> None:
+        submission = self._plugin.submission
+        if submission.status in ("unreadable", "grader_error"):
+            pytest.fail(submission.problem, pytrace=False)
+
+    def runtest(self) -> None:
+        submission = self._plugin.submission
+        line = next(line for line in feedback.rubric(submission) if line.name == self._row)
+        self.user_properties.append(("points", line.points))
+        if submission.status == "build_failed":
+            pytest.fail(f"{submission.problem}\n{submission.compiler_output}", pytrace=False)
+        if line.good is None:
+            pytest.skip(line.result)
+        if not line.good:
+            pytest.fail("\n".join(self._why(submission)), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self._plugin.path, 0, self.name
+
+    def _why(self, submission: Submission) -> list[str]:
+        for row in submission.tests:
+            if row.id == self._row and row.diagnosis:
+                places = [_quoted(mistake.place) for mistake in row.diagnosis.mistakes if mistake.place]
+                return [row.diagnosis.message, *places, *([row.difference.message] if row.difference else [])]
+        for review in submission.review:
+            if review.id == self._row:
+                return [review.message, *map(_quoted, review.evidence)]
+        return [f"{finding.message}\n{_quoted(finding)}" for finding in submission.findings]
+
+
+def _quoted(place: Place | Finding) -> str:
+    return f"{place.file}:{place.line}: {place.source}" if place.file else ""

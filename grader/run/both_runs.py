@@ -1,0 +1,93 @@
+"""What the instrumented build's run on an input says about the ordinary build's run on it."""
+
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from grader.model.results import Finding, Mistake
+from grader.model.runs import Run
+from grader.model.value import Value
+from grader.run.endings import ENDLESS_RECURSION
+from grader.run.memory import Locator, Report
+from grader.run.runner import RawRun
+from grader.sandbox.job import Budget
+from grader.support.errors import GraderError
+from grader.support.text import excerpt
+
+_BROKE_OFF = "The program left in a way that stops the memory checker from reporting."
+_NUMBER = re.compile(r"-?\d[\w.+-]*")
+
+
+def room_for_checker(budget: Budget) -> Budget:
+    """The limits, with what instrumentation may cost in time, memory and stack."""
+    return replace(
+        budget,
+        cpu_seconds=budget.cpu_seconds * 30,
+        wall_seconds=budget.wall_seconds * 2,
+        memory_bytes=budget.memory_bytes * 4,
+        stack_bytes=budget.stack_bytes * 12,
+    )
+
+
+class BothRuns(Value, frozen=True):
+    ordinary: Run
+    ordinary_status: int
+    ordinary_passes: bool
+    raw: RawRun  # this and the rest are the instrumented run's
+    checked: Run
+    checked_passes: bool
+    report: Report
+
+    @property
+    def _crash_cost_the_row(self) -> bool:
+        return self.ordinary.failure == "crash" and not self.ordinary_passes
+
+    def behave_alike(self) -> bool:
+        """Numbers on the screen, and text around a right answer, may be times or addresses."""
+        ordinary, checked, process = self.ordinary, self.checked, self.raw.process
+        # The checker catches a fatal signal, and leaves with a status of its own.
+        died = self.report.ending == "died" or checked.failure == "crash"
+        if died != (ordinary.failure == "crash") or process.exceeded:
+            return False
+        if not died and process.status != self.ordinary_status:
+            return False
+        if _NUMBER.sub("0", checked.stdout) != _NUMBER.sub("0", ordinary.stdout):
+            return False
+        return checked.output == ordinary.output or (self.ordinary_passes and self.checked_passes)
+
+    def findings(self, locator: Locator) -> list[Finding]:
+        report, errors = self.report, locator.errors(self.report)
+        if not report.started and not self.raw.output and not errors and self.ordinary.output:
+            said = excerpt(self.raw.process.stderr.decode(errors="replace"), 200)
+            raise GraderError(
+                f"The memory checker did not start ({said}). Check that /proc is mounted, and retry."
+            )
+        if self._crash_cost_the_row:  # it is not charged again for the blocks that it left behind
+            return errors
+        if report.ending == "ended":
+            return errors + locator.leaks(report)
+        if errors or not self.behave_alike():
+            return errors
+        return locator.leaks(report) if report.ending else [Finding("tampering", _BROKE_OFF)]
+
+    def with_cause_of_crash(self, locator: Locator) -> Run:
+        """The ordinary run. If it crashed, with the line that the instrumented run died at."""
+        reason, report, fatal = self.ordinary.reason, self.report, self.report.fatal
+        if not (reason and self._crash_cost_the_row):
+            return self.ordinary
+        stack = fatal.stacks[0] if fatal and fatal.stacks else ()
+        if fatal and fatal.name == "stack-overflow" and stack and Counter(stack).most_common(1)[0][1] > 5:
+            repeated = [address for address, times in Counter(stack).items() if times > 2]
+            reason = replace(ENDLESS_RECURSION, place=locator.place(tuple(sorted(repeated))))
+        elif "segmentation" in reason.summary and (
+            not report.errors or (fatal and fatal.name == "stack-overflow")
+        ):
+            advice = (
+                "It looks as if the stack is full: put large arrays on the heap, and keep recursion shallow."
+            )
+            reason = Mistake("crash", reason.summary, advice=advice, place=locator.place(stack))
+        else:
+            first = next((error.stacks[0] for error in report.errors if error.stacks), ())
+            reason = replace(reason, place=locator.place(stack) or locator.place(first))
+        return replace(self.ordinary, reason=reason)
