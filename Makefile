@@ -3,13 +3,16 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; 
 CLASS ?= submissions
 BIN := .venv/bin
 
-.PHONY: grade test lint bench clean compiler
+.PHONY: grade test test-all lint bench clean compiler
 
 grade: compiler .venv/installed
 	@$(BIN)/grader grade "$(CLASS)"
 
 test: compiler .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m "not matrix"
+
+test-all: test
+	$(BIN)/pytest -q -n auto -m matrix
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -17,10 +18,23 @@ from grader.judge.score import score
 from grader.kinds import load_lab
 from grader.lab.options import default_options
 from grader.pipeline import assess
+from grader.support.cache import Cache
 from tests import corpus
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES = ROOT / "submissions"
+SCORES = {
+    "correct_header_only": 56,
+    "correct_split": 56,
+    "correct_python": 50,
+    "wrong_order": 16,
+    "leak": 46,
+    "out_of_bounds": 46,
+    "vector": 44,
+    "misses_unsolvable": 46,
+    "endless_recursion": 6,
+    "does_not_compile": 0,
+}
 GRADER = [sys.executable, "-m", "grader"]
 
 needs_clang = pytest.mark.skipif(not shutil.which("clang++"), reason="clang++ is not installed")
@@ -60,6 +74,13 @@ def graded(path, lab=ROOT, **options):
     """The pipeline without the command line's start-up, for the large tables of programs."""
     lab, upload = _load_lab(lab), single(path)
     return score(upload.student, assess(upload, lab, replace(default_options(lab), **options)), lab)
+
+
+def graded_once(program, lab=ROOT):
+    """A program of the corpus. All tests and workers of one run share the result."""
+    with tempfile.TemporaryDirectory() as folder:
+        written = corpus.write(program, Path(folder, "program"))
+        return graded(written, lab, assessments=Cache(Path(os.environ["GRADER_CACHE"], "assessments")))
 
 
 def solution(folder, *edits, files=None, style="correct_split"):

@@ -21,6 +21,14 @@ def programs(table: str) -> list[dict]:
     return tomllib.loads((HERE / f"{table}.toml").read_text(encoding="utf-8"))["program"]
 
 
+def everything() -> list[dict]:
+    """Every program of every table, and the styles and samples themselves."""
+    listed = [program for table in sorted(HERE.glob("*.toml")) for program in programs(table.stem)]
+    return listed + [
+        {"name": p.name, "style": p.name} for top in STYLE_FOLDERS for p in sorted(top.iterdir())
+    ]
+
+
 def write(program: dict, folder: Path) -> Path:
     """Write the program's source files into `folder`, and return `folder`."""
     folder.mkdir(parents=True, exist_ok=True)

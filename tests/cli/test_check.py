@@ -14,6 +14,7 @@ from tests.support import (
     GRADER,
     ROOT,
     SAMPLES,
+    SCORES,
     check,
     edit,
     flat,
@@ -24,19 +25,6 @@ from tests.support import (
     wait_for,
     with_code,
 )
-
-SCORES = {
-    "correct_header_only": 56,
-    "correct_split": 56,
-    "correct_python": 50,
-    "wrong_order": 16,
-    "leak": 46,
-    "out_of_bounds": 46,
-    "vector": 44,
-    "misses_unsolvable": 46,
-    "endless_recursion": 6,
-    "does_not_compile": 0,
-}
 
 
 @pytest.mark.parametrize("compiler", ["g++", pytest.param("clang++", marks=needs_clang)])

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests import corpus, reading
+from tests import corpus
+from tests.analysis import reading
 from tests.support import graded, needs_clang, solution, table, with_code
 
 STATES = {"earned": "earned", "missed": "missed", "unclear": "needs_person"}

@@ -15,6 +15,7 @@ from tests.support import (
     GRADER,
     ROOT,
     SAMPLES,
+    SCORES,
     edit,
     flat,
     grader,
@@ -23,7 +24,6 @@ from tests.support import (
     solution,
     wait_for,
 )
-from tests.test_check import SCORES
 
 
 @pytest.fixture(scope="module")

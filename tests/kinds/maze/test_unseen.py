@@ -19,8 +19,9 @@ from grader.kinds.maze.model import Maze, Shape
 from grader.lab.options import default_options
 from grader.run import build_program
 from grader.sandbox.workspace import workspace
-from tests import corpus, simulated
-from tests.simulated import FALLBACKS, FAULTS, KEYS, LAYOUTS, cheat, confirmed, on_fixed, search
+from tests import corpus
+from tests.kinds.maze import simulated
+from tests.kinds.maze.simulated import FALLBACKS, FAULTS, KEYS, LAYOUTS, cheat, confirmed, on_fixed, search
 from tests.support import ROOT, SAMPLES, graded, solution
 
 SINGLE_FAULTS = [{}, *({name: value} for name, values in FAULTS.items() for value in values)]

@@ -13,8 +13,17 @@ import pytest
 
 from tests import downloads
 from tests.downloads import Attempt
-from tests.support import SAMPLES, WITHOUT_LANDLOCK, denying, edit, grader, needs_root, results, with_code
-from tests.test_check import SCORES
+from tests.support import (
+    SAMPLES,
+    SCORES,
+    WITHOUT_LANDLOCK,
+    denying,
+    edit,
+    grader,
+    needs_root,
+    results,
+    with_code,
+)
 
 CANVAS_HEAD = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Lab 07 quiz (11),Lab 07: 3D Maze (12),Current Score
