@@ -43,7 +43,7 @@ def make_parser() -> argparse.ArgumentParser:
     check.epilog = "Exit status: 0 no points lost, 1 points lost, 2 could not grade."
     check.add_argument("path", type=Path, metavar="PATH", help="a folder, an archive or a source file")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
-    check.add_argument("--fail-fast", action="store_true", help="stop at the first row that fails")
+    check.add_argument("--fail-fast", action="store_true", help="stop at the first test that fails")
     check.add_argument("--watch", action="store_true", help="grade again whenever a file is saved")
     check.add_argument("--page", "--html", type=Path, metavar="FILE", help="also write the feedback as HTML")
     check.add_argument("--save-maze", type=Path, metavar="FILE", help="save the smallest maze that fails")
@@ -82,7 +82,9 @@ def make_parser() -> argparse.ArgumentParser:
         platform.add_argument(
             "-o", "--out", type=Path, metavar="FILE", help=f"default: {name}.csv beside the results"
         )
-        platform.add_argument("--provisional", action="store_true", help="include scores that await a person")
+        platform.add_argument(
+            "--provisional", action="store_true", help="include scores that need manual review"
+        )
         platform.add_argument("--raw", action="store_true", help="even if the assignment has another maximum")
     gradescope = command(platforms, "export:gradescope", "write an autograder zip")
     gradescope.add_argument("-o", "--out", type=Path, default=Path("autograder.zip"), metavar="FILE")

@@ -69,6 +69,10 @@ class Panel(Value, frozen=True):
     grid: bool = True
     first_row: int = 1
     first_column: int = 1
+    context: bool = False  # the first difference is in another panel, so a short report leaves this one out
+    solid: str = ""  # the characters whose cells are drawn filled in
+    faint: str = ""
+    highlighted: str = ""
 
 
 class Difference(Value, frozen=True):

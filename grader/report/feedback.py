@@ -1,6 +1,6 @@
 """What every report of one submission says, whatever it is drawn with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from grader.model.results import Mistake, Points, ReviewRow, Row, Submission
 from grader.model.value import Value
@@ -18,7 +18,7 @@ VERDICTS = {
 STATES = {
     "earned": "earned",
     "missed": "not earned",
-    "needs_person": "awaits a person",
+    "needs_person": "needs manual review",
     "not_checked": "not checked",
     "not_applicable": "not applicable",
     "checked": "none found",
@@ -49,7 +49,7 @@ class Line(Value, frozen=True):
 
 
 class Explanation(Value, frozen=True):
-    """Mistakes told once, at the first row that shows them."""
+    """Mistakes that are explained once, at the first test that shows them."""
 
     row: Row
     mistakes: list[Mistake]
@@ -58,6 +58,11 @@ class Explanation(Value, frozen=True):
 
 def out_of(points: Points | None, most: Points) -> str:
     return f"{'-' if points is None else points}/{most}"
+
+
+def named(noun: str, tests: Sequence[Row]) -> str:
+    """As in "tests 02, 03"."""
+    return f"{noun}{'s' * (len(tests) > 1)} {', '.join(test.id for test in tests)}"
 
 
 def graded_with(submissions: Iterable[Submission]) -> str:
@@ -76,7 +81,7 @@ def _line(row: Row | ReviewRow, title: str, result: str, state: str, good: str) 
     undecided = state in ("not_run", "not_checked", "needs_person")
     points = out_of(None if undecided and not row.adjusted else row.points, row.max_points)
     if row.adjusted:
-        return Line(row.id, title, "set by a person", points, None)
+        return Line(row.id, title, "set by hand", points, None)
     return Line(row.id, title, result, points, None if undecided else state == good)
 
 
@@ -84,7 +89,7 @@ def _deduction(submission: Submission) -> Line:
     name, title = "deduction", "memory, containers"
     for deduction in submission.deductions:
         kinds = ", ".join(dict.fromkeys(FINDINGS[finding.kind] for finding in deduction.findings))
-        result = "set by a person" if deduction.adjusted else kinds
+        result = "set by hand" if deduction.adjusted else kinds
         return Line(name, title, result, str(deduction.points), None if deduction.adjusted else False)
     if submission.memory != submission.containers:
         return Line(name, title, f"memory {STATES[submission.memory]}", "-", None)
@@ -110,8 +115,7 @@ def notes(submission: Submission) -> list[str]:
     told = {finding.message for finding in submission.findings}
     doubts = [doubt for doubt in (*submission.concerns, *submission.suspicions) if doubt not in told]
     passed = [row for row in submission.tests if row.note and row.verdict == "pass"]
-    rows = f"Row{'s' * (len(passed) > 1)} {', '.join(row.id for row in passed)}"
-    return [*submission.notes, *doubts, *(f"{rows}: {row.note}" for row in passed[:1])]
+    return [*submission.notes, *doubts, *(f"{named('Test', passed)}: {row.note}" for row in passed[:1])]
 
 
 def faults(submission: Submission) -> list[str]:
@@ -126,7 +130,7 @@ def faults(submission: Submission) -> list[str]:
 
 
 def reasons(submission: Submission) -> list[str]:
-    """Why a person is needed, with rows that wait for the same reason named together."""
+    """Why it needs manual review. Code review items with the same reason are named together."""
     rows: dict[str, list[str]] = {}
     for question in submission.needs_person:
         rows.setdefault(question.reason, []).append(question.row)

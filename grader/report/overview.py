@@ -19,7 +19,7 @@ def show_class(console: Console, results: Results) -> None:
     submissions = results.submissions
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column("Student", overflow="fold", max_width=32)
-    table.add_column("Rows")
+    table.add_column("Tests")
     table.add_column("Score", justify="right", no_wrap=True)
     table.add_column("Why")
     for submission in submissions[:_MAX_LINES]:
@@ -27,13 +27,13 @@ def show_class(console: Console, results: Results) -> None:
         score = feedback.out_of(submission.score, submission.max_score)
         table.add_row(Text(submission.id), marks, score, Text(", ".join(remarks(submission))))
     console.print(table)
-    say(console, "Rows: + passed, x failed, . not run", style="dim")
+    say(console, "Tests: + passed, x failed, . not run", style="dim")
     if len(submissions) > _MAX_LINES:
         say(console, f"... and {len(submissions) - _MAX_LINES:,} more in report.html.")
     waiting = [submission for submission in submissions if submission.needs_person]
     if waiting:
         console.print()
-        say(console, f"Waiting for a person: {count(len(waiting), 'submission')}", style="bold yellow")
+        say(console, f"Needs manual review: {count(len(waiting), 'submission')}", style="bold yellow")
     for submission in waiting[:_MAX_LINES]:
         say(console, f"{submission.id}: {excerpt(' '.join(feedback.reasons(submission)), 400)}", 2)
     for skipped in results.skipped[:_MAX_LINES]:
@@ -45,7 +45,7 @@ def remarks(submission: Submission) -> Iterator[str]:
     if submission.language == "python":
         yield "Python: C++ rules not applicable"
     flags = {
-        "awaits a person": submission.needs_person,
+        "needs manual review": submission.needs_person,
         "adjusted": submission.adjusted,
         "late": submission.late,
     }

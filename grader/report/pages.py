@@ -17,7 +17,6 @@ from grader.report.overview import remarks
 from grader.support.text import printable
 
 _BINS = 8
-_CELL_CLASSES = {"X": "x", "_": "o", "*": "v", " ": "o"}
 
 
 @functools.cache
@@ -87,15 +86,17 @@ def _bins(scores: list[float], most: float) -> list[tuple[str, int]]:
 
 
 @functools.cache
-def _cell(mark: str, wrong: bool) -> str:
-    return f'<i class="{_CELL_CLASSES.get(mark, "p")}{" w" * wrong}">{escape(mark)}</i>'
+def _cell(mark: str, style: str, wrong: bool) -> str:
+    return f'<i class="{style}{" w" * wrong}">{escape(mark)}</i>'
 
 
 def _draw(panel: Panel, side: str) -> Markup:
     """One side of a grid. Done here because a template loop over thousands of cells is slow."""
     own, other = (panel.expected, panel.actual) if side == "expected" else (panel.actual, panel.expected)
+    classes = (("x", panel.solid), ("o", panel.faint), ("p", panel.highlighted))
+    styles = {mark: style for style, marks in classes for mark in marks}
     rows = (
-        "".join(_cell(a, a != b) for a, b in zip_longest(row, twin[: len(row)], fillvalue=""))
+        "".join(_cell(a, styles.get(a, "v"), a != b) for a, b in zip_longest(row, twin[: len(row)]))
         for row, twin in zip_longest(own, other[: len(own)], fillvalue="")
     )
     return Markup("<br>".join(rows))

@@ -60,7 +60,7 @@ def show(console: Console, submission: Submission, lab_name: str) -> None:
 
 
 def _rubric(submission: Submission) -> Table:
-    table = Table("Row", "What", "Result", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table("Test", "What", "Result", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column("Points", justify="right")
     for line in feedback.rubric(submission):
         result = Text(line.result, _STYLES[line.good])
@@ -76,13 +76,10 @@ def _heading(console: Console, text: str, style: str = "bold") -> None:
 
 
 def _explain(console: Console, explanation: feedback.Explanation) -> None:
-    row, also = explanation.row, ", ".join(row.id for row in explanation.also)
-    again = f"  (also row{'s' * (len(explanation.also) > 1)} {also})" if also else ""
-    _heading(
-        console,
-        f"Row {row.id}  {row.title}  {feedback.out_of(row.points, row.max_points)}{again}",
-        "bold red",
-    )
+    row = explanation.row
+    also = f"  (also {feedback.named('test', explanation.also)})" if explanation.also else ""
+    points = feedback.out_of(row.points, row.max_points)
+    _heading(console, f"Test {row.id}  {row.title}  {points}{also}", "bold red")
     say(console, row.note, 2)
     for mistake in explanation.mistakes:
         say(console, mistake.summary, 2, "bold")
@@ -108,7 +105,7 @@ def _difference(console: Console, difference: Difference) -> None:
     for panel in difference.panels:
         if not panel.grid:
             _side_by_side(console, ("Expected", "Yours"), *_marked_lines(panel))
-        elif panel.title == f"Layer {difference.layer}":
+        elif not panel.context:
             _grid(console, panel, difference.row or 1, difference.column or 1)
 
 

@@ -59,7 +59,7 @@ def test_a_zip_and_a_single_file_and_nothing_is_modified(tmp_path):
 def test_one_mistake_is_explained_once_with_the_layer_and_a_tiny_maze(tmp_path):
     done = grader("check", SAMPLES / "wrong_order", "--save-maze", tmp_path / "tiny.txt")
     text = flat(done.stdout)
-    assert text.count("directions in another order") == 1 and "(also rows 02, 03, 04)" in text
+    assert text.count("directions in another order") == 1 and "(also tests 02, 03, 04)" in text
     assert "The order L D R U O I gives your exact output" in text
     assert "1 R R I * >D>*>* *" in text
     assert (tmp_path / "tiny.txt").read_text() == "2 2 1\n\n0 0\n0 0"

@@ -57,7 +57,7 @@ def column(page, number):
 
 def test_the_class_report_ranks_sorts_searches_and_links(out, page):
     page.goto((out / "report.html").as_uri())
-    assert page.locator("h2").first.inner_text() == "Waiting for a person: 1"
+    assert page.locator("h2").first.inner_text() == "Needs manual review: 1"
     assert "correct_python" in page.locator("#waiting").inner_text()
     assert page.locator("#mistakes tr").first.inner_text().split() == ["memory", "leak", "2"]
     assert sum(map(int, page.locator("#scores .number").all_inner_texts())) == 12

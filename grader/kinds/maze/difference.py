@@ -2,7 +2,7 @@
 
 from grader.judge.diff import first_difference
 from grader.kinds.maze.drawing import Layer, Section, parse
-from grader.kinds.maze.model import Shape
+from grader.kinds.maze.model import DEAD_END, OPEN, WALL, Shape
 from grader.model.results import Difference, Panel
 from grader.support.text import common_length, count, excerpt, printable, squeeze
 
@@ -82,7 +82,19 @@ def _panels(wanted: Section, found: Section, index: int, row: int, column: int) 
         rows = section.layers[layer].rows if layer < len(section.layers) else []
         return tuple(printable(cells[left : left + _MAX_SIDE]) for cells in rows[top : top + _MAX_SIDE])
 
-    return tuple(
-        Panel(f"Layer {layer + 1}", window(wanted, layer), window(found, layer), True, top + 1, left + 1)
-        for layer in range(first, min(total, first + room))
-    )
+    def panel(layer: int) -> Panel:
+        expected, actual = window(wanted, layer), window(found, layer)
+        path = set("".join(expected + actual)) - {WALL, OPEN, DEAD_END, " "}
+        return Panel(
+            f"Layer {layer + 1}",
+            expected,
+            actual,
+            first_row=top + 1,
+            first_column=left + 1,
+            context=layer != index,
+            solid=WALL,
+            faint=OPEN,
+            highlighted="".join(sorted(path)),
+        )
+
+    return tuple(map(panel, range(first, min(total, first + room))))
