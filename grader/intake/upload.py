@@ -37,6 +37,7 @@ class Upload(Value, frozen=True):
     notes: tuple[str, ...] = ()
     concerns: tuple[str, ...] = ()
     scratch: str | None = None
+    when: tuple[int, ...] = ()  # orders one student's uploads on one platform; empty if the names do not say
 
 
 class Roster(Value, frozen=True):

@@ -3,13 +3,11 @@
 import hashlib
 import json
 import posixpath
-import re
 
 from grader.model.results import Language, Place
 from grader.model.value import Value
+from grader.support import cpp
 from grader.support.text import printable
-
-_COMMENT_OR_STRING = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)""")
 
 
 class Sources(Value, frozen=True):
@@ -32,7 +30,7 @@ class Sources(Value, frozen=True):
         return sorted({posixpath.dirname(name) or "." for name in self.files}, key=lambda f: (len(f), f))
 
     def is_copy_of(self, other: "Sources") -> bool:
-        essence = bare_code if self.language == "c++" else str
+        essence = cpp.bare_code if self.language == "c++" else str
         ours, theirs = ({name: essence(text) for name, text in s.files.items()} for s in (self, other))
         return (ours, self.units) == (theirs, other.units)
 
@@ -43,12 +41,4 @@ class Sources(Value, frozen=True):
 
 
 def without_comments(text: str, *, keep_lines: bool = False) -> str:
-    def blank(match: re.Match[str]) -> str:
-        return match[1] or " " + ("\n" * match[0].count("\n") if keep_lines else "")
-
-    return _COMMENT_OR_STRING.sub(blank, text if keep_lines else text.replace("\\\n", ""))
-
-
-def bare_code(text: str) -> str:
-    """The same for two C++ files that differ only in comments, indentation and blank lines."""
-    return "\n".join(filter(None, map(str.strip, without_comments(text).split("\n"))))
+    return cpp.blank(text) if keep_lines else cpp.without_comments(text)

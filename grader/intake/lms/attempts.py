@@ -26,6 +26,7 @@ class Claim(NamedTuple):
     late: bool = False
     person: str = ""  # tells students apart where `lms_id` may not
     doubt: str = ""  # about whose it is
+    attachment: int = 0  # Canvas numbers the files in order, but does not tell attempts apart
 
 
 def uploads_of(platform: str, claims: list[Claim]) -> list[Upload]:
@@ -56,7 +57,10 @@ def _latest(platform: str, claims: list[Claim]) -> Upload:
     readable = "_".join(filter(None, [re.sub(r"\W", "", name.lower())[:60], re.sub(r"[/\\]", "_", lms_id)]))
     student = Student(readable or "unnamed", name, platform, lms_id, any(claim.late for claim in claims))
     problem = "" if graded else _NO_FILES
-    return Upload(student, tuple(graded), problem=problem, notes=tuple(notes), concerns=tuple(concerns))
+    when = next(when for (when, _), found in by_time.items() if found is graded)
+    if attachment := max(claim.attachment for claim in claims):
+        when = (attachment,)
+    return Upload(student, tuple(graded), "", problem, tuple(notes), tuple(concerns), when=when)
 
 
 def _loose_sources(found: list[Part]) -> set[str]:

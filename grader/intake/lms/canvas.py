@@ -54,6 +54,7 @@ def canvas(items: list[Item]) -> list[Claim]:
             one.name,
             one.item.under(one.file) if one.file else (),
             late=one.late,
+            attachment=one.attachment,
             doubt="" if habit or not others else _doubt(one, others[0]),
         )
         for one, *others in sorted(options, key=lambda found: found[0].attachment)

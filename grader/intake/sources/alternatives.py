@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from grader.intake import limits, names
 from grader.intake.sources import cpp
 from grader.intake.sources.tree import Tree
-from grader.model.sources import Sources, bare_code
+from grader.model.sources import Sources
+from grader.support.cpp import bare_code
 from grader.support.errors import UnreadableError
 
 _SUFFIXES = {"c++": names.UNITS | names.HEADERS, "python": {".py"}}

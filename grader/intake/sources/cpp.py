@@ -7,7 +7,8 @@ from grader.intake.limits import MAX_INCLUDES, LimitError
 from grader.intake.sources.includes import Finder, repair, standard_name
 from grader.intake.sources.scan import Include, Live, scan
 from grader.intake.sources.tree import Tree
-from grader.model.sources import Sources, bare_code
+from grader.model.sources import Sources
+from grader.support.cpp import bare_code
 
 _SOURCE_FOLDERS = {"src", "source", "sources", "source files", "lib"}
 _MAX_ROUNDS = 4

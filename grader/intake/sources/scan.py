@@ -8,6 +8,8 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from grader.support.cpp import blank
+
 
 class Live(IntEnum):
     NO = 0
@@ -33,15 +35,6 @@ class Scan(NamedTuple):
     methods: frozenset[str]  # those defined outside their class, which only one unit may do
 
 
-_NOT_CODE = re.compile(
-    r"""\#[ \t]*+include[ \t]*+(?:"[^"\n]{1,300}+"|<[^>\n]{1,300}+>)"""  # kept: no escapes or comments here
-    r"|//(?:[^\n\\]++|\\[ \t]*+\n?)*+"
-    r"|/\*.*?(?:\*/|\Z)"
-    r"""|"(?<=R")([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)"""
-    r"""|"(?:[^"\\\n]++|\\.)*+"?"""
-    r"|'(?:[^'\\\n]|\\.[^'\n]{0,8}+)'",
-    re.DOTALL,
-)
 _DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w*+)[ \t]*+((?:[^\n\\]++|\\\n?)*+)", re.MULTILINE)
 _FILE_NAME = re.compile(r'"[^"]+"|<[^>]+>')
 _MACRO_TEST = re.compile(r"(!?) *+(?:defined\b)?[ (]*+([A-Za-z_]\w*+)[ )]*+")
@@ -52,7 +45,7 @@ _METHOD = re.compile(r"(?<!\w)\w++::~?\w++\s*+\([^(){};]*+\)\s*+(?:const\s*+)?(?
 
 
 def scan(text: str) -> Scan:
-    code = _NOT_CODE.sub(lambda found: found[0] if found[0][0] == "#" else " " * len(found[0]), text)
+    code = blank(text, literals=True, keep_lines=False)
     includes: list[Include] = []
     computed = False
     defined: set[str] = set()
