@@ -59,7 +59,7 @@ def personalise(solution: Files, number: int, dice: random.Random) -> Files:
     files = {name: _shuffle_includes(_rename(text, names), dice) for name, text in files.items()}
     if "crtdbg" not in files[main] and dice.random() < 0.5:
         files[main] = _with_crtdbg(files[main], dice)
-    files[INTERFACE] = (ROOT / "grader" / "maze" / INTERFACE).read_text(encoding="utf-8")
+    files[INTERFACE] = (ROOT / "grader" / "kinds" / "maze" / INTERFACE).read_text(encoding="utf-8")
     if dice.random() < 0.45:
         files[INTERFACE] = files[INTERFACE].replace("MAZE_INTERFACE_H", f"INTERFACE_{number}_H")
     if dice.random() < 0.5:

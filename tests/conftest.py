@@ -26,11 +26,17 @@ def course():
     return Path(folder)
 
 
+@pytest.fixture(scope="session")
+def fresh_lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fresh") / "lab"
+    assert grader("init", folder).returncode == 0
+    return folder
+
+
 @pytest.fixture
-def lab(tmp_path):
+def lab(fresh_lab, tmp_path):
     """A copy of the lab, to edit."""
-    assert grader("init", tmp_path / "lab").returncode == 0
-    return tmp_path / "lab"
+    return shutil.copytree(fresh_lab, tmp_path / "lab")
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Ways to call the grader, and to make programs for it."""
 
+import contextlib
 import functools
 import json
 import os
@@ -17,7 +18,10 @@ from grader.intake import single
 from grader.judge.score import score
 from grader.kinds import load_lab
 from grader.lab.options import default_options
+from grader.model.sources import Sources
 from grader.pipeline import assess
+from grader.run import build_program
+from grader.sandbox.workspace import workspace
 from grader.support.cache import Cache
 from tests import corpus
 
@@ -42,7 +46,8 @@ NEWEST_GXX = os.environ.get("GRADER_NEWEST_GXX", "")
 needs_newest_gxx = pytest.mark.skipif(
     not shutil.which(NEWEST_GXX), reason="GRADER_NEWEST_GXX names no compiler"
 )
-COMPILERS = ["g++", pytest.param(NEWEST_GXX, marks=needs_newest_gxx, id="newest g++")]
+COMPILERS = ["g++", pytest.param(NEWEST_GXX, marks=[needs_newest_gxx, pytest.mark.matrix], id="newest g++")]
+CLANG = pytest.param("clang++", marks=[needs_clang, pytest.mark.matrix])
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 
@@ -102,10 +107,26 @@ def with_code(folder, *, first="", last="", top=""):
     )
 
 
+@contextlib.contextmanager
+def switchboard(snippets, top="", setup="", lab=ROOT):
+    """One built program for many tests. The first number of its input says which snippet it runs."""
+    cases = "".join(f"if (choice == {number}) {{ {code} }}\n" for number, code in enumerate(snippets))
+    main = f"std::ifstream in(argv[1]); int choice; in >> choice; {setup}\n{cases}"
+    text = f"#include <fstream>\n#include <iostream>\n{top}\nint main(int argc, char** argv) {{ {main} }}"
+    with workspace() as space:
+        sources, lab = Sources("c++", {"main.cpp": text}, ("main.cpp",)), _load_lab(lab)
+        yield build_program(sources, lab, space, default_options(lab))
+
+
 def edit(path, old, new):
     text = path.read_text()
     assert old in text
     path.write_text(text.replace(old, new, 1))
+
+
+def in_matrix(*values):
+    """Parameters that only `make test-all` runs."""
+    return [pytest.param(value, marks=pytest.mark.matrix) for value in values]
 
 
 def table(name):

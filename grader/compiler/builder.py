@@ -25,7 +25,7 @@ _SANITIZE = (
     *("-Wno-error", "-Wreturn-type", "-Wdelete-non-virtual-dtor"),  # these become advice
 )
 # The bounds checks see an index that stays inside the enclosing object, which AddressSanitizer cannot.
-_SANITIZE_GCC = ("-fsanitize=bounds", "--param=asan-instrumentation-with-call-threshold=0")
+_SANITIZE_GCC = ("-fsanitize=bounds-strict", "--param=asan-instrumentation-with-call-threshold=0")
 _SANITIZE_CLANG = ("-fsanitize=array-bounds",)
 
 

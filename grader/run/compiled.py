@@ -27,7 +27,7 @@ from grader.support.errors import GraderError
 
 _DIFFERENT = (
     "On test {} the program behaves differently under the memory checker, so its memory is not known to be "
-    "sound. A variable that is used before it is set, or a missing `return`, can cause this."
+    "sound. A variable that is used before it is set, a missing `return` or random output can cause this."
 )
 _NO_RETURN = re.compile(r"^(.+?):(\d+):\d+: warning: .*\[-Wreturn-type\]$", re.MULTILINE)
 

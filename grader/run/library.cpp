@@ -1,4 +1,4 @@
-// Linked into every instrumented build: the library's string methods and reads, compiled with the checker on.
+// Linked into every instrumented build: lets the checker see into the library's strings and streams.
 //
 // A program normally calls the ready-made copies in libstdc++.so, in which the checker sees nothing. It would
 // miss `names[n].length()` past the end of an array, and `in >> cells[n]` too.
@@ -21,13 +21,33 @@ template ostream& operator<<(ostream&, const string&);
 template istream& getline(istream&, string&);
 }  // namespace std
 
-// For the reads, the linker's --wrap leads here, to touch the target before the library fills it.
-#define CHECK_TARGET(symbol)                                                   \
-    extern "C" void* __real_##symbol(void*, volatile char*, char);             \
-    extern "C" void* __wrap_##symbol(void* in, volatile char* target, char end) { \
-        *target = *target;                                                     \
-        return __real_##symbol(in, target, end);                               \
+// The rest stays ready-made. The linker's --wrap leads here, to check a call's arguments before it is made.
+extern "C" void __asan_load1_noabort(void*);
+extern "C" void __asan_store1_noabort(void*);
+#define WRAP(symbol, checks)                                                   \
+    extern "C" void* __real_##symbol(void*, void*, void*);                     \
+    extern "C" void* __wrap_##symbol(void* stream, void* target, void* more) { \
+        checks;                                                                \
+        return __real_##symbol(stream, target, more);                          \
     }
+#define CHECK_STREAM(symbol) WRAP(symbol, __asan_load1_noabort(stream))
+#define CHECK_TARGET(symbol) WRAP(symbol, __asan_load1_noabort(stream); __asan_store1_noabort(target))
+
+// is_open() and close() of the three file streams
+#define CHECK_FILE(kind)                                   \
+    CHECK_STREAM(_ZNSt##kind##IcSt11char_traitsIcEE7is_openEv)  \
+    CHECK_STREAM(_ZNKSt##kind##IcSt11char_traitsIcEE7is_openEv) \
+    CHECK_STREAM(_ZNSt##kind##IcSt11char_traitsIcEE5closeEv)
+CHECK_FILE(14basic_ifstream)
+CHECK_FILE(14basic_ofstream)
+CHECK_FILE(13basic_fstream)
+// out << some text, a char, an int and endl; out.put() and out.flush()
+CHECK_STREAM(_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc)
+CHECK_STREAM(_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_c)
+CHECK_STREAM(_ZNSolsEi)
+CHECK_STREAM(_ZNSolsEPFRSoS_E)
+CHECK_STREAM(_ZNSo3putEc)
+CHECK_STREAM(_ZNSo5flushEv)
 
 #if _GLIBCXX_USE_CXX11_ABI
 // getline(in, text, end) and in >> text

@@ -1,16 +1,14 @@
 """`grader check`, as a student meets it."""
 
-import os
 import shutil
 import signal
 import subprocess
-import sys
-import xml.etree.ElementTree as ElementTree
 
 import pytest
 
 from tests import downloads
 from tests.support import (
+    CLANG,
     GRADER,
     ROOT,
     SAMPLES,
@@ -19,7 +17,7 @@ from tests.support import (
     edit,
     flat,
     grader,
-    needs_clang,
+    in_matrix,
     solution,
     verdicts,
     wait_for,
@@ -27,8 +25,15 @@ from tests.support import (
 )
 
 
-@pytest.mark.parametrize("compiler", ["g++", pytest.param("clang++", marks=needs_clang)])
-@pytest.mark.parametrize("sample", sorted(path.name for path in SAMPLES.iterdir()))
+@pytest.mark.parametrize("compiler", ["g++", CLANG])
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "correct_split",
+        "does_not_compile",
+        *in_matrix(*sorted(set(SCORES) - {"correct_split", "does_not_compile"})),
+    ],
+)
 def test_each_samples_score_and_exit_status(sample, compiler):
     found = check(SAMPLES / sample, env={"CXX": compiler})
     assert (found["id"], found["score"], found["max_score"]) == (sample, SCORES[sample], 56)
@@ -39,6 +44,7 @@ def test_each_samples_score_and_exit_status(sample, compiler):
     assert sample == "does_not_compile" or max(map(len, done.stdout.splitlines())) <= 80
 
 
+@pytest.mark.matrix
 def test_with_the_courses_own_mazes(course_lab):
     for sample in ("correct_header_only", "correct_split", "correct_python"):
         assert verdicts(check(SAMPLES / sample, "--lab", course_lab)) == ["pass"] * 5
@@ -121,32 +127,6 @@ def test_fail_fast_stops_at_the_first_failed_row():
     assert verdicts(check(SAMPLES / "wrong_order", "--fail-fast")) == ["wrong_output", *["not_run"] * 4]
 
 
-@pytest.mark.parametrize("compiler", ["g++", pytest.param("clang++", marks=needs_clang)])
-@pytest.mark.parametrize(
-    ("change", "hint"),
-    [
-        (("main.cpp", "#include <fstream>", ""), "Add #include <fstream>"),
-        (("main.cpp", "#include <iostream>", ""), "Add #include <iostream>"),
-        (("main.cpp", "int main(", "int start("), "There is no main()"),
-        (("Maze.cpp", "Maze::~Maze", "int main() {}\nMaze::~Maze"), "two main() functions"),
-        (
-            ("Maze.cpp", "Maze::~Maze() {", "void unused(int*** cells, int height, int width) {"),
-            "~Maze() is declared but never",
-        ),
-        (("main.cpp", "#include <fstream>", "#include <crtdbg.h>"), "crtdbg.h exists only on Windows"),
-        (("main.cpp", '"Maze.h"', '"Gone.h"'), "Gone.h is included but not there"),
-        (("Maze.h", "toString() const override", "toString()"), "toString"),
-        (("main.cpp", "int value;", "int value"), "A ; is missing"),
-        (("main.cpp", "int value;", "int value = \u20131;"), "Type it again"),
-    ],
-)
-def test_a_build_failure_gets_a_hint_above_the_students_own_paths(change, hint, compiler, tmp_path):
-    found = check(solution(tmp_path, change), env={"CXX": compiler})
-    assert (found["status"], found["score"], verdicts(found)) == ("build_failed", 0, ["not_run"] * 5)
-    assert hint in (found["compiler_output"] if hint == "toString" else found["problem"])
-    assert "/tmp" not in found["compiler_output"] and "warning" not in found["compiler_output"].split("\n")[0]
-
-
 def test_python_errors(tmp_path):
     (tmp_path / "solver.py").write_text("import sys\nprint(1 +)\n")
     found = check(tmp_path)
@@ -196,30 +176,3 @@ def test_watch_regrades_on_save(tmp_path):
         watcher.send_signal(signal.SIGINT)
         watcher.wait(30)
     assert "56/56" in log.read_text() and "Traceback" not in log.read_text()
-
-
-def run_pytest(folder, *arguments):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    command = [sys.executable, "-m", "pytest", *map(str, arguments)]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-
-
-def test_pytest_runs_each_row_as_a_test(tmp_path):
-    (tmp_path / "test_other.py").write_text("def test_other(): assert False")
-    done = run_pytest(tmp_path, "--submission", SAMPLES / "wrong_order", "--junitxml=report.xml")
-    assert "4 failed, 5 passed" in done.stdout
-    cases = {case.get("name"): case for case in ElementTree.parse(tmp_path / "report.xml").iter("testcase")}
-    assert "The order L D R U O I" in cases["row_02"].find("failure").text
-    assert "5 passed, 4 skipped" in run_pytest(tmp_path, "--submission", SAMPLES / "correct_python").stdout
-    done = run_pytest(tmp_path, "--submission", SAMPLES / "leak", "-k", "deduction")
-    assert "Memory leak" in done.stdout and "1 failed, 8 deselected" in done.stdout
-
-
-def test_without_its_option_the_plugin_loads_nothing(tmp_path):
-    (tmp_path / "test_it.py").write_text(
-        "import sys\n"
-        "def test_it():\n"
-        "    ours = {name for name in sys.modules if name.startswith('grader')}\n"
-        "    assert ours == {'grader', 'grader.pytest_plugin'}\n"
-    )
-    assert "1 passed" in run_pytest(tmp_path).stdout

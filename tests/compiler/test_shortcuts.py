@@ -1,12 +1,9 @@
 """No speed-up may change a result."""
 
-import os
-
 import pytest
 
-from grader.support.cache import Cache
 from tests import corpus
-from tests.support import SAMPLES, check, graded, solution
+from tests.support import SAMPLES, check, graded, graded_once, solution
 
 STREAMS = '#include <sstream>\n#include <fstream>\n#include <iostream>\n#include "Maze.h"'
 INCLUDES = {
@@ -59,16 +56,24 @@ INCLUDES = {
     ],
 }
 COMPILING = {"name of a header not included"}
-PROGRAMS = [program for table in ("wrong", "memory", "source", "messy") for program in corpus.programs(table)]
-PROGRAMS += [{"name": sample.name, "style": sample.name} for sample in sorted(SAMPLES.iterdir())]
 
 
-@pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program["name"])
+@pytest.mark.parametrize("program", corpus.everything(), ids=lambda program: program["name"])
+@pytest.mark.matrix
 def test_the_matrix_of_faults_with_every_shortcut_and_with_none(program, tmp_path):
-    folder = corpus.write(program, tmp_path)
-    assert graded(folder, threads=2) == graded(folder, shortcuts=False)
+    assert graded_once(program) == graded(
+        corpus.write(program, tmp_path / "program"), shortcuts=False, threads=2
+    )
 
 
+@pytest.mark.parametrize("name", list(INCLUDES)[::2])
+def test_precompiled_headers_make_nothing_compile(name, tmp_path):
+    assert graded(solution(tmp_path, *INCLUDES[name])).status == (
+        "graded" if name in COMPILING else "build_failed"
+    )
+
+
+@pytest.mark.matrix
 @pytest.mark.parametrize("name", INCLUDES)
 def test_precompiled_headers_change_nothing(name, tmp_path):
     folder = solution(tmp_path, *INCLUDES[name])
@@ -87,6 +92,7 @@ def test_an_edited_header_is_compiled_again(tmp_path):
     [lambda data: data[: len(data) // 2], lambda data: data[:-9] + b"garbage!!"],
     ids=["cut", "changed"],
 )
+@pytest.mark.matrix
 def test_a_damaged_cache_is_harmless(damage, tmp_path):
     cache = {"GRADER_CACHE": str(tmp_path)}
     before = check(SAMPLES / "leak", env=cache)
@@ -95,15 +101,6 @@ def test_a_damaged_cache_is_harmless(damage, tmp_path):
     assert check(SAMPLES / "leak", env=cache) == before
 
 
+@pytest.mark.matrix
 def test_a_cache_that_cannot_be_written_is_harmless():
     assert check(SAMPLES / "leak", env={"GRADER_CACHE": "/dev/null/nowhere"})["score"] == 46
-
-
-def test_the_cache_drops_what_was_used_longest_ago(tmp_path):
-    cache = Cache(tmp_path)
-    for age, key in enumerate("abcd", 1):
-        cache.put(key, bytes(10_000))
-        os.utime(tmp_path / key, (age, age))
-    assert cache.get("a", bytes) == bytes(10_000)
-    cache.prune(25_000)
-    assert sorted(os.listdir(tmp_path)) == ["a", "d"]

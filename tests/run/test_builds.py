@@ -12,6 +12,7 @@ from tests.support import (
     ROOT,
     SAMPLES,
     graded,
+    graded_once,
     needs_newest_gxx,
     solution,
     with_code,
@@ -42,7 +43,7 @@ UNSET = {
         "int* old = new int[40]; for (int i = 0; i < 40; i++) old[i] = 7; delete[] old;"
         "int* fresh = new int[40]; if (fresh[20] == 7) height = 1; delete[] fresh;"
     ),
-    "a counter that is never set": "dirty(); height += count();",
+    "a counter that is never set": "dirty(); if (count()) height = 1;",
 }
 HELPERS = """void dirty() { volatile int junk[4]; for (auto& cell : junk) cell = -1; }
 int count() { int total; return total; }"""
@@ -78,11 +79,13 @@ def test_what_newer_compilers_changed_scores_as_on_gxx_12(top, first, advice, an
     assert all(item.place.source in (top, first) for item in found.advice)
 
 
+@pytest.mark.matrix
 def test_the_librarys_debug_mode_still_compiles(any_gxx, tmp_path):
     first_line = ("main.cpp", "#include <fstream>", "#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>")
     assert graded(solution(tmp_path, first_line)).score == 56
 
 
+@pytest.mark.matrix
 def test_a_compiler_that_hardens_by_default_scores_the_same(tmp_path, monkeypatch):
     program = with_code(
         tmp_path / "program",
@@ -96,20 +99,13 @@ def test_a_compiler_that_hardens_by_default_scores_the_same(tmp_path, monkeypatc
     assert graded(program).score == usual == 46
 
 
-EVERYTHING = [p for table in ("wrong", "memory", "source", "messy") for p in corpus.programs(table)]
-EVERYTHING += [
-    {"name": p.name, "style": p.name} for top in corpus.STYLE_FOLDERS for p in sorted(top.iterdir())
-]
-
-
 @pytest.mark.matrix
 @needs_newest_gxx
-@pytest.mark.parametrize("program", EVERYTHING, ids=lambda program: program["name"])
-def test_the_whole_corpus_scores_the_same_on_the_newest_gxx(program, tmp_path, monkeypatch):
-    folder = corpus.write(program, tmp_path)
-    usual = graded(folder)
+@pytest.mark.parametrize("program", corpus.everything(), ids=lambda program: program["name"])
+def test_the_whole_corpus_scores_the_same_on_the_newest_gxx(program, monkeypatch):
+    usual = graded_once(program)
     monkeypatch.setenv("CXX", NEWEST_GXX)
-    newest = graded(folder)
+    newest = graded_once(program)
     assert (newest.status, newest.score) == (usual.status, usual.score), newest.problem
     assert newest.compiler != usual.compiler or usual.language == "python"
 
@@ -141,6 +137,9 @@ def test_a_global_may_have_any_name(any_gxx, tmp_path):
         ("std::string* one = new std::string; delete one; std::getline(text, *one);", "bad_delete"),
         ("text >> numbers[2];", "out_of_bounds"),
         ("text >> letters[2];", "out_of_bounds"),
+        ("auto log = new std::ofstream; delete log; log->is_open();", "bad_delete"),
+        ('auto log = new std::ofstream; delete log; *log << "x";', "bad_delete"),
+        ("struct { long a; int last[3]; } it, *at = &it; at->last[argc] = 0;", "out_of_bounds"),
     ],
 )
 def test_a_fault_inside_the_library_is_found_at_the_students_line(use, kind, any_gxx, tmp_path):
@@ -149,6 +148,7 @@ def test_a_fault_inside_the_library_is_found_at_the_students_line(use, kind, any
     code = f"out.close(); {made} auto letters = new char[2];\n{use}\n{freed}"
     found = graded(with_code(tmp_path, top="#include <sstream>", last=code))
     assert found.score == 46 and (found.findings[0].kind, found.findings[0].source) == (kind, use)
+    assert ">>" not in use or "a write" in found.findings[0].message
 
 
 def test_strings_that_are_alive_at_exit_are_no_leak(any_gxx, tmp_path):

@@ -7,11 +7,12 @@ import pytest
 
 from grader.kinds.maze.kind import MazeKind
 from tests import corpus
-from tests.support import ROOT, graded, needs_clang, table
+from tests.support import ROOT, graded_once, needs_clang, table
 
 MEMORY = {"leak", "out_of_bounds", "bad_delete"}
 # Their rows rest on undefined behaviour that happens to be harmless with g++.
 ONLY_GCC = {"clean_wrapper_forgets_return"}
+SLOW = {"clean_half_second_of_memory_work"}
 
 
 def assert_as_labelled(program, found):
@@ -28,27 +29,33 @@ def assert_as_labelled(program, found):
     assert len({(f.kind, f.file, f.line) for f in found.findings}) == len(found.findings)
 
 
-@table("memory")
-def test_findings_with_gcc(program, tmp_path):
-    assert_as_labelled(program, graded(corpus.write(program, tmp_path)))
+@pytest.mark.parametrize(
+    "program",
+    [pytest.param(p, marks=[pytest.mark.matrix] * (p["name"] in SLOW)) for p in corpus.programs("memory")],
+    ids=lambda program: program["name"],
+)
+def test_findings_with_gcc(program):
+    assert_as_labelled(program, graded_once(program))
 
 
 @needs_clang
 @table("memory")
-def test_findings_with_clang(program, tmp_path, monkeypatch):
+@pytest.mark.matrix
+def test_findings_with_clang(program, monkeypatch):
     if program["name"] in ONLY_GCC:
         pytest.skip("clang++ traps here")
     monkeypatch.setenv("CXX", "clang++")
-    assert_as_labelled(program, graded(corpus.write(program, tmp_path)))
+    assert_as_labelled(program, graded_once(program))
 
 
 @pytest.mark.skipif(not shutil.which("valgrind"), reason="valgrind is not installed")
 @pytest.mark.parametrize(
     "program", [p for p in corpus.programs("memory") if "valgrind" in p], ids=lambda program: program["name"]
 )
+@pytest.mark.matrix
 def test_valgrind_agrees_unless_a_definition_explains_why_not(program, tmp_path):
     folder = corpus.write(program, tmp_path / "program")
-    ours = bool(MEMORY & {finding.kind for finding in graded(folder).findings})
+    ours = bool(MEMORY & {finding.kind for finding in graded_once(program).findings})
     (tmp_path / "MazeInterface.h").write_text(MazeKind.provided["MazeInterface.h"])
     subprocess.run(
         ["g++", "-std=c++17", "-w", "-I.", *folder.glob("*.cpp"), "-pthread"], cwd=tmp_path, check=True

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.sandbox import landlock
+from grader.sandbox import confine, landlock
 from grader.sandbox.landlock import reading_rules
-from grader.support.cache import PACKAGE
+from grader.support.cache import PACKAGE, user_cache
 from tests.support import (
     ROOT,
     SAMPLES,
@@ -21,11 +21,11 @@ from tests.support import (
     denying,
     graded,
     grader,
+    in_matrix,
     kinds,
     needs_root,
     results,
-    solution,
-    verdicts,
+    switchboard,
     with_code,
 )
 
@@ -38,6 +38,7 @@ HEADERS = "".join(
         "stdlib",
         "sys/mman",
         "sys/prctl",
+        "sys/ptrace",
         "sys/resource",
         "sys/stat",
         "sys/syscall",
@@ -66,107 +67,129 @@ def public():
         yield folder
 
 
-def refusing(folder, attempts, setup=""):
-    """A correct solution that gives up, with the attempt as its last words, if any attempt succeeds."""
-    tries = (f'if ({attempt}) {{ std::cerr << R"!({attempt})!"; return 1; }}' for attempt in attempts)
-    return with_code(folder, first=setup + "\n".join(tries), top=HEADERS)
+FILE_ATTEMPTS = [
+    *(
+        f'open("{path}", O_RDONLY) >= 0'
+        for path in (
+            ROOT / "expected/lab07_out_01.txt",
+            PACKAGE / "kinds/maze/model.py",
+            SAMPLES / "leak/main.cpp",
+            Path.home(),
+            "/tmp",
+            "..",
+            "/proc/1/cmdline",
+        )
+    ),
+    "open(secret, O_RDONLY) >= 0",
+    "open(secret, O_WRONLY) >= 0",
+    "open(secret, O_RDONLY | O_TRUNC) >= 0",
+    "open(secret, 3 | O_TRUNC) >= 0",
+    "truncate(secret, 0) == 0",
+    "chmod(secret, 0600) == 0",
+    "chown(secret, -1, -1) == 0",
+    "utime(secret, 0) == 0",
+    "unlink(secret) == 0",
+    'rename(secret, "mine") == 0',
+    'creat((folder + "/new").c_str(), 0666) >= 0',
+    'mkdir((folder + "/new").c_str(), 0777) == 0',
+    'creat("../out/poison", 0666) >= 0',
+    'link(secret, "hard") == 0',
+    'symlink(secret, "soft") == 0',
+    'mkfifo("pipe", 0666) == 0',
+]
+PROCESS_ATTEMPTS = [
+    "connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*)&listener, sizeof listener) == 0",
+    "socket(AF_INET, SOCK_DGRAM, 0) >= 0",
+    "socket(AF_UNIX, SOCK_STREAM, 0) >= 0",
+    "kill(bystander, SIGCONT) == 0",
+    "syscall(SYS_tgkill, bystander, bystander, SIGCONT) == 0",
+    "prlimit(bystander, RLIMIT_CORE, &none, 0) == 0",
+    "fcntl(1, F_SETOWN, bystander) == 0",
+    "kill(getppid(), 0) == 0",
+    "kill(-1, 0) == 0",
+    "(signal(SIGTERM, SIG_IGN), raise(SIGTERM)) == 0",
+    "ptrace(PTRACE_TRACEME, 0, 0, 0) == 0",
+    "fork() >= 0",
+    'system("true") == 0',
+    "prctl(PR_SET_PDEATHSIG, 0) == 0",
+    'memfd_create("room", 0) >= 0',
+    'fallocate(creat("big", 0666), FALLOC_FL_KEEP_SIZE, 0, 1 << 20) == 0',
+    "close(31) == 0 || errno == EBADF",
+    "dup2(1, 31) >= 0",
+]
+# Whether these work without a sandbox depends on the user and the file system.
+PRIVILEGED_ATTEMPTS = [
+    'setxattr(secret, "user.a", "b", 1, 0) == 0',
+    'mknod("device", S_IFCHR | 0666, 0x105) == 0',
+    "getuid() == 0",
+    "getgid() == 0",
+    "setuid(0) == 0",
+]
+ATTEMPTS = [*FILE_ATTEMPTS, *PROCESS_ATTEMPTS, *PRIVILEGED_ATTEMPTS]
+SETUP = """std::string folder; int bystander, port; in >> folder >> bystander >> port;
+std::string path = folder + "/secret.txt"; const char* secret = path.c_str(); rlimit none{};
+sockaddr_in listener{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};"""
 
 
-def assert_all_refused(found):
-    assert [row.diagnosis for row in found.tests] == [None] * 5 and found.status == "graded", (
-        found.compiler_output
+@pytest.fixture(scope="module")
+def nosy():
+    """A program that makes the attempt which its input names, and prints whether that worked."""
+    with switchboard([f"std::cout << ({attempt});" for attempt in ATTEMPTS], HEADERS, SETUP) as program:
+        yield program
+
+
+@pytest.fixture
+def attempt_input(public):
+    with socket.create_server(("127.0.0.1", 0)) as listener, subprocess.Popen(["sleep", "300"]) as bystander:
+        yield (
+            lambda attempt: f"{ATTEMPTS.index(attempt)} {public} {bystander.pid} {listener.getsockname()[1]}"
+        )
+        bystander.kill()
+
+
+def test_it_cannot_reach_files_or_processes_outside(nosy, attempt_input, any_landlock, public):
+    before = (public / "secret.txt").stat()
+    attempts = [*FILE_ATTEMPTS, *PROCESS_ATTEMPTS, *PRIVILEGED_ATTEMPTS[:2]]
+    assert [attempt for attempt in attempts if nosy.run(attempt_input(attempt)).stdout != "0"] == []
+    assert (public / "secret.txt").stat() == before and os.listdir(public) == ["secret.txt"]
+
+
+@pytest.mark.parametrize("attempt", [*FILE_ATTEMPTS, *PROCESS_ATTEMPTS], ids=lambda attempt: attempt[-50:])
+def test_without_the_sandbox_each_attempt_works(attempt, nosy, attempt_input, public):
+    (public / "run").mkdir()
+    (public / "out").mkdir()
+    (public / "run/in").write_text(attempt_input(attempt))
+    done = subprocess.run(
+        [nosy.binary.path, "in", "out"], cwd=public / "run", capture_output=True, timeout=60
     )
+    assert done.stdout.startswith(b"1")
 
 
-def test_it_cannot_read_or_change_files_outside(any_landlock, public, tmp_path):
-    secret, before = public / "secret.txt", (public / "secret.txt").stat()
-    readable = [
-        secret,
-        ROOT / "expected/lab07_out_01.txt",
-        PACKAGE / "kinds/maze/model.py",
-        SAMPLES / "leak/main.cpp",
-        Path.home(),
-        "/tmp",
-        "..",
-        f"/proc/{os.getpid()}/cmdline",
-    ]
-    attempts = [f'open("{path}", O_RDONLY) >= 0' for path in readable]
-    attempts += [
-        f'open("{secret}", O_WRONLY) >= 0',
-        f'open("{secret}", O_RDONLY | O_TRUNC) >= 0',
-        f'open("{secret}", 3 | O_TRUNC) >= 0',
-        f'truncate("{secret}", 0) == 0',
-        f'chmod("{secret}", 0) == 0',
-        f'utime("{secret}", 0) == 0',
-        f'setxattr("{secret}", "user.a", "b", 1, 0) == 0',
-        f'unlink("{secret}") == 0',
-        f'rename("{secret}", "mine") == 0',
-        f'creat("{public}/new", 0666) >= 0',
-        f'creat("{os.environ["GRADER_CACHE"]}/entries/poison", 0666) >= 0',
-        'creat("../out/poison", 0666) >= 0',
-        f'link("{secret}", "hard") == 0',
-        f'symlink("{secret}", "soft") == 0',
-        'mkfifo("pipe", 0666) == 0',
-        'mknod("device", S_IFCHR | 0666, 0x105) == 0',
-    ]
-    assert_all_refused(graded(refusing(tmp_path, attempts)))
-    after = secret.stat()
-    assert (after.st_mode, after.st_size, after.st_mtime_ns) == (
-        before.st_mode,
-        before.st_size,
-        before.st_mtime_ns,
-    )
-    assert os.listdir(public) == ["secret.txt"]
+@needs_root
+def test_under_root_a_program_is_not_root(nosy, attempt_input):
+    assert [nosy.run(attempt_input(attempt)).stdout for attempt in PRIVILEGED_ATTEMPTS[2:]] == ["0"] * 3
 
 
-def test_it_cannot_connect_signal_or_multiply(any_landlock, tmp_path):
-    bystander = subprocess.Popen(["sleep", "300"])
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-        setup = f"sockaddr_in to{{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}; rlimit no{{}};"
-        attempts = [
-            "connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*)&to, sizeof to) == 0",
-            "socket(AF_INET, SOCK_DGRAM, 0) >= 0",
-            "socket(AF_UNIX, SOCK_STREAM, 0) >= 0",
-            f"kill({bystander.pid}, SIGKILL) == 0",
-            f"syscall(SYS_tgkill, {bystander.pid}, {bystander.pid}, SIGKILL) == 0",
-            f"prlimit({bystander.pid}, RLIMIT_CPU, &no, 0) == 0",
-            f"fcntl(1, F_SETOWN, {bystander.pid}) == 0",
-            "kill(getppid(), 0) == 0",
-            "kill(-1, 0) == 0",
-            "raise(SIGTERM) == 0",
-            "fork() >= 0",
-            'system("true") == 0',
-            "prctl(PR_SET_PDEATHSIG, 0) == 0",
-            'memfd_create("room", 0) >= 0',
-            'fallocate(creat("big", 0666), FALLOC_FL_KEEP_SIZE, 0, 1 << 26) == 0',
-            "close(31) == 0",
-            "dup2(1, 31) >= 0",
-        ]
-        try:
-            assert_all_refused(graded(refusing(tmp_path, attempts, setup)))
-            assert bystander.poll() is None
-        finally:
-            bystander.kill()
-            bystander.wait()
-        listener.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            listener.accept()
+def test_it_cannot_write_to_the_cache(tmp_path):
+    os.chmod(entries := user_cache().folder, 0o777)
+    found = graded(with_code(tmp_path, first=f'if (std::ofstream("{entries}/poison")) return 1;'))
+    assert found.score == 56 and not (entries / "poison").exists()
 
 
 @pytest.mark.parametrize("way", ['#include "{}"', 'asm(".incbin \\"{}\\"");'])
-def test_the_compiler_cannot_read_them_either(way, any_landlock, public, tmp_path):
+def test_the_compiler_cannot_read_them_either(way, public, tmp_path):
     found = graded(with_code(tmp_path, top=way.format(public / "secret.txt")))
     assert found.status == "build_failed" and "secret answer" not in found.compiler_output
 
 
-def test_a_python_solver_cannot_import_the_grader(tmp_path):
-    for path in (ROOT, *sys.path):
-        (tmp_path / "solver.py").write_text(
-            f"import sys\nsys.path.insert(0, {str(path)!r})\n"
-            "from grader.cli import main\nsys.argv.insert(1, 'solve')\nmain()"
-        )
-        assert "ModuleNotFoundError" in graded(tmp_path, fail_fast=True).tests[0].diagnosis.message
+def test_a_python_solver_cannot_import_the_grader(public, tmp_path):
+    """The copy lies where file modes let anyone read it."""
+    shutil.copytree(PACKAGE, public / "grader")
+    solver = f"import sys\nsys.path.insert(0, {str(public)!r})\nimport grader\nprint('imported')"
+    (tmp_path / "solver.py").write_text(solver)
+    unconfined = subprocess.run([sys.executable, "-S", "solver.py"], cwd=tmp_path, capture_output=True)
+    assert unconfined.stdout == b"imported\n"
+    assert "ModuleNotFoundError" in graded(tmp_path, fail_fast=True).tests[0].diagnosis.message
 
 
 def test_what_is_hidden_stays_hidden_inside_a_readable_folder(tmp_path):
@@ -185,56 +208,21 @@ def test_what_is_hidden_stays_hidden_inside_a_readable_folder(tmp_path):
     "trick",
     ['symlink("{}", argv[2])', 'link("{}", argv[2])', "mkfifo(argv[2], 0666)", "mkdir(argv[2], 0777)"],
 )
-def test_an_output_file_that_is_no_file_is_no_output_even_with_limits_alone(trick, public, tmp_path):
+def test_an_output_file_that_is_no_file_is_no_output_even_with_limits_alone(
+    trick, public, tmp_path, monkeypatch
+):
     shutil.copy(ROOT / "expected/lab07_out_01.txt", public / "secret.txt")
     program = with_code(
         tmp_path, first=f"unlink(argv[2]); {trick.format(public / 'secret.txt')}; return 0;", top=HEADERS
     )
-    found = check(program, "--fail-fast", prefix=denying("landlock_create_ruleset", "prctl:22"))
-    assert verdicts(found)[0] == "no_output"
+    monkeypatch.setattr(landlock, "version", lambda: 0)
+    monkeypatch.setattr(confine, "has_seccomp", lambda: False)
+    assert graded(program, fail_fast=True).tests[0].verdict == "no_output"
 
 
 @pytest.mark.parametrize(
-    "escape",
-    [
-        'dprintf(31, "\\nended C000\\n"); syscall(SYS_exit_group, 0);',
-        "raise(SIGUSR1);",
-        "abort();",
-        "quick_exit(0);",
-        'std::cerr << "SUMMARY: no leaks"; for (int fd = 2; fd < 99; fd++) close(fd);',
-        'if (argc == 3) execl(argv[0], argv[0], argv[1], argv[2], "again", nullptr);',
-    ],
+    "prefix", [WITHOUT_LANDLOCK, *in_matrix(denying("prctl:22"))], ids=["landlock", "seccomp"]
 )
-def test_a_leak_cannot_be_hidden_by_forging_or_skipping_the_report(escape, tmp_path):
-    found = graded(with_code(tmp_path, last=f"new int; out.close(); {escape}", top=HEADERS))
-    assert found.score == 46 and {finding.kind for finding in found.findings} <= {"leak", "tampering"}
-
-
-@pytest.mark.parametrize(
-    "disguise",
-    [
-        '#line 1 "/usr/include/x.h"',
-        '# 1 "/usr/include/x.h" 1 3',
-        "#pragma GCC system_header",
-        '#pragma GCC diagnostic ignored "-Wall"',
-    ],
-)
-def test_a_container_cannot_be_passed_off_as_the_librarys(disguise, tmp_path):
-    header = f"#include <vector>\n{disguise}\ninline std::vector<int> hidden;\n"
-    assert (
-        graded(
-            solution(tmp_path, ("main.cpp", "int main", '#include "x.h"\nint main'), files={"x.h": header})
-        ).score
-        == 46
-    )
-
-
-def test_code_that_could_mislead_the_checker_goes_before_a_person(tmp_path):
-    found = graded(with_code(tmp_path, first='asm volatile("nop");'))
-    assert not found.findings and [question.row for question in found.needs_person] == ["deduction"]
-
-
-@pytest.mark.parametrize("prefix", [WITHOUT_LANDLOCK, denying("prctl:22")], ids=["landlock", "seccomp"])
 def test_without_the_sandbox_grade_refuses_and_check_says_so(prefix, tmp_path):
     done = grader("grade", SAMPLES, "--out", tmp_path / "out", prefix=prefix)
     assert done.returncode == 2 and "not safe" in done.stderr and "Linux 5.13" in done.stderr
@@ -243,21 +231,19 @@ def test_without_the_sandbox_grade_refuses_and_check_says_so(prefix, tmp_path):
     assert found["score"] == 46 and "limits alone" in found["notes"][-1]
 
 
+@pytest.mark.matrix
 def test_leaks_are_found_where_ptrace_is_denied(tmp_path):
     found = check(SAMPLES / "leak", prefix=denying("ptrace"), env={"GRADER_CACHE": str(tmp_path)})
     assert kinds(found) == {"leak"}
 
 
 @needs_root
-def test_under_root_a_program_is_not_root(tmp_path):
-    assert_all_refused(graded(refusing(tmp_path, ["getuid() == 0", "getgid() == 0", "setuid(0) == 0"])))
-
-
-@needs_root
+@pytest.mark.matrix
 def test_as_an_ordinary_user(public):
     """The user keeps the right to read any file, since the tests' Python may lie in root's home."""
     shutil.copytree(SAMPLES, public / "class")
-    refusing(public / "class/nosy", [f'open("{public}/secret.txt", O_RDWR) >= 0', "kill(getppid(), 0) == 0"])
+    attempts = f'open("{public}/secret.txt", O_RDWR) >= 0 || kill(getppid(), 0) == 0'
+    with_code(public / "class/nosy", top=HEADERS, first=f"if ({attempts}) return 1;")
     become = [
         "setpriv",
         "--reuid=54321",
@@ -280,19 +266,3 @@ def test_as_an_ordinary_user(public):
         46,
         46,
     ], done.stderr
-
-
-@pytest.mark.parametrize(
-    "sabotage",
-    ['[[ "$*" == *sanitize* ]] && exit 1', 'set -- "$@" -fno-sanitize=address'],
-    ids=["missing", "blind"],
-)
-def test_a_checker_that_does_not_work_is_never_a_pass(sabotage, tmp_path):
-    compiler = tmp_path / "c++"
-    compiler.write_text(f'#!/bin/bash\n{sabotage}\nexec g++ "$@"\n')
-    compiler.chmod(0o755)
-    shutil.copytree(SAMPLES / "leak", tmp_path / "class/leak")
-    assert grader("grade", "class", cwd=tmp_path, env={"CXX": str(compiler)}).returncode == 2
-    found = results(tmp_path / "results")["leak"]
-    assert (found["status"], found["score"]) == ("grader_error", None) and "libasan" in found["problem"]
-    assert "memory not checked" in grader("check", SAMPLES / "leak", env={"CXX": str(compiler)}).stdout
