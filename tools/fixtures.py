@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from grader.kinds.maze.formats import write_input
-from grader.kinds.maze.generate import carve, climb, flip, scatter, sever
+from grader.kinds.maze.generate import block_path, flip, hill_climb, loop_free_maze, random_maze
 from grader.kinds.maze.model import DEAD_END, OPEN, ORDER, Maze, Shape, follow, solve
 from grader.kinds.maze.orders import orders_behind
 
@@ -41,19 +41,19 @@ def fixtures() -> dict[str, Maze]:
 
     rng = Random("02")
     return {
-        "02": climb(scatter(Shape(5, 5, 5), rng, 0.45), rng, tolerated_orders),
+        "02": hill_climb(random_maze(Shape(5, 5, 5), rng, 0.45), rng, tolerated_orders),
         "03": first(
-            lambda rng: scatter(Shape(5, 10, 6), rng, 0.55),
+            lambda rng: random_maze(Shape(5, 10, 6), rng, 0.55),
             lambda cells: all_moves(cells) and cells.count(DEAD_END) > 15,
             "03",
         ),
         "04": first(
-            lambda rng: carve(LARGE, rng, side_cells=700),
+            lambda rng: loop_free_maze(LARGE, rng, side_cells=700),
             lambda cells: all_moves(cells) and cells.count(DEAD_END) > 250,
             "04",
         ),
         "05": first(
-            lambda rng: with_loops(sever(carve(LARGE, rng, side_cells=700), rng), rng),
+            lambda rng: with_loops(block_path(loop_free_maze(LARGE, rng, side_cells=700), rng), rng),
             lambda cells: cells.count(DEAD_END) > 9 * cells.count(OPEN),
             "05",
         ),

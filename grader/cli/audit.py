@@ -25,35 +25,28 @@ def audit(arguments: Namespace) -> int:
     lab, console = load_lab(find_lab(arguments.lab)), new_console()
     if lab.config.kind != "maze":
         raise InputError("Only a maze lab has a catalogue of mistakes to audit with.")
-    holes = maze_audit.audit(
+    entries = maze_audit.audit(
         lab.cases, lambda case, text: judge(case, Run(text), lab.comparison, lab.kind).passed
     )
-    offers = list(dict.fromkeys(hole.closer for hole in holes if hole.closer))
-    table = Table(
-        "Known mistake", "Passes every row", "Caught by", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False
-    )
-    for hole in holes:
-        examples = ", ".join(filter(None, hole.passing[:_EXAMPLES])) + ", ..." * (
-            len(hole.passing) > _EXAMPLES
-        )
-        passing = f"{len(hole.passing)} of {hole.forms}" + (f": {examples}" if examples else "")
-        closer = f"maze {offers.index(hole.closer) + 1}" if hole.closer else ""
-        table.add_row(hole.mistake.title, passing, closer, style="bold red" if hole.passing else "")
+    offers = list(dict.fromkeys(entry.caught_by for entry in entries if entry.caught_by))
+    columns = ("Known mistake", "Passes every test", "Caught by")
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for entry in entries:
+        more = ", ..." if len(entry.passing) > _EXAMPLES else ""
+        examples = ", ".join(filter(None, entry.passing[:_EXAMPLES])) + more
+        passing = f"{len(entry.passing)} of {entry.forms}" + (f": {examples}" if examples else "")
+        caught_by = f"maze {offers.index(entry.caught_by) + 1}" if entry.caught_by else ""
+        table.add_row(entry.mistake.title, passing, caught_by, style="bold red" if entry.passing else "")
     console.print(table, "")
-    if not any(hole.passing for hole in holes):
+    if not any(entry.passing for entry in entries):
         say(console, "The fixtures let no known mistake through.")
         return 0
     for number, maze in enumerate(offers, 1):
         text = write_input(maze) + "\n"
         if arguments.save:
-            path = _save(text.encode(), arguments.save, str(maze.shape))
-        console.print(
-            f"Maze {number} is in {path}." if arguments.save else f"Maze {number}:\n{text}", soft_wrap=True
-        )
-    say(
-        console,
-        "Add each as a row of lab.toml (--save fixtures writes the files), then run `grader expected`.",
-    )
+            text = f"Maze {number} is in {_save(text.encode(), arguments.save, str(maze.shape))}."
+        console.print(text if arguments.save else f"Maze {number}:\n{text}", soft_wrap=True)
+    say(console, "Add each to lab.toml as a test (--save fixtures writes them), then run `grader expected`.")
     return 1
 
 

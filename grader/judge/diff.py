@@ -8,6 +8,7 @@ from grader.model.runs import Case, JudgedRun, Run, verdict_of
 from grader.support.text import common_length, excerpt, printable, squeeze
 
 _CONTEXT = 3
+_PAGE = 500  # lines; deepdiff passes over an equal page in one step
 
 
 def plain_lines(text: str) -> list[str]:
@@ -36,22 +37,27 @@ def _allowed_extra(case: Case, output: str, comparison: str, kind: Kind) -> str 
 
 def first_difference(expected: list[Any], actual: list[Any]) -> tuple[int, ...] | None:
     """The indices that lead to the first difference between two nested lists."""
-    if expected == actual:
-        return None
     from deepdiff import DeepDiff  # slow to load, and only a wrong answer needs it
 
-    changes = DeepDiff(*_up_to_first_difference(expected, actual), view="tree", zip_ordered_iterables=True)
-    return min(tuple(level.path(output_format="list")) for kind in changes.values() for level in kind)
+    stop: Any = _StopAtFirstDifference()
+    changes = DeepDiff(expected, actual, view="tree", zip_ordered_iterables=True, custom_operators=[stop])
+    paths = (tuple(level.path(output_format="list")) for kind in changes.values() for level in kind)
+    return min(paths, default=None)
 
 
-def _up_to_first_difference(expected: list[Any], actual: list[Any]) -> tuple[list[Any], list[Any]]:
-    """What follows may be a megabyte of noise, which deepdiff would list item by item."""
-    same = common_length(expected, actual)
-    ends = expected[same : same + 1], actual[same : same + 1]
-    if all(end and isinstance(end[0], list) for end in ends):
-        wanted, found = _up_to_first_difference(expected[same], actual[same])
-        ends = [wanted], [found]
-    return [None] * same + ends[0], [None] * same + ends[1]
+class _StopAtFirstDifference:
+    """A deepdiff operator. What follows the first difference may be a megabyte of noise."""
+
+    def match(self, level: Any) -> bool:
+        return True
+
+    def give_up_diffing(self, level: Any, diff_instance: Any) -> bool:
+        if any(diff_instance.tree.values()) or level.t1 == level.t2:
+            return True
+        # deepdiff lists surplus items without asking the operator, so it is shown only the first.
+        end = min(len(level.t1), len(level.t2)) + 1
+        level.t1, level.t2 = level.t1[:end], level.t2[:end]
+        return False
 
 
 def line_difference(expected: str, actual: str) -> Difference | None:
@@ -62,9 +68,10 @@ def line_difference(expected: str, actual: str) -> Difference | None:
             [ascii(line)[1:-1].replace(" ", "\u00b7") for line in text.splitlines(keepends=True)]
             for text in (expected, actual)
         )
-    if (place := first_difference(right, written)) is None:
+    pages = ([lines[at : at + _PAGE] for at in range(0, len(lines), _PAGE)] for lines in (right, written))
+    if (place := first_difference(*pages)) is None:
         return None
-    index = place[0]
+    index = place[0] * _PAGE + sum(place[1:])  # a missing page has no line number
     start = max(0, index - _CONTEXT)
     pair = [lines[index] if index < len(lines) else None for lines in (right, written)]
     left = max(0, common_length(pair[0] or "", pair[1] or "") - 20)

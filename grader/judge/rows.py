@@ -34,7 +34,7 @@ def judge_rows(
 
 
 def explain_rows(lab: Lab, judged_runs: list[JudgedRun], run_program: RunProgram) -> tuple[Row, ...]:
-    """A row for each run. `score` adds those that were not run."""
+    """The result of each test that ran. `score` adds those that were not run."""
     failed = not all(judged.passed for judged in judged_runs)
     mistakes = lab.kind.diagnose(judged_runs, run_program) if failed else None
     rows = []
@@ -80,12 +80,8 @@ def _difference(lab: Lab, judged: JudgedRun) -> Difference | None:
 
 
 def _diagnosis(lab: Lab, judged: JudgedRun, mistakes: list[Mistake]) -> Diagnosis:
-    run = judged.run
-    if (
-        not mistakes
-        and judged.verdict == "no_output"
-        and squeeze(judged.case.expected) in squeeze(run.stdout)
-    ):
+    run, expected = judged.run, judged.case.expected
+    if not mistakes and judged.verdict == "no_output" and squeeze(expected) in squeeze(run.stdout):
         mistakes = [WROTE_TO_STDOUT]
     if run.reason and (judged.verdict == "crash" or not mistakes):
         mistakes = [*mistakes, run.reason]

@@ -14,8 +14,16 @@ from grader.support.errors import InputError
 from grader.support.files import read_text
 
 FORMAT = 1
-DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the rows
+DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the tests
 _CHOICES = ("kind", "kinds", "languages", "comparison")
+_PLAIN_WORDS = {  # for the phrases in msgspec's messages
+    r"`str` matching regex '.*?'": (
+        "a name that starts with a letter or digit and has only letters, digits, spaces, _ . and -"
+    ),
+    r" - at `key`": " for a key",
+    "Object missing required field": "missing key",
+    "enum value": "choice",
+}
 
 Worth = Annotated[float, Meta(ge=0, le=1e6)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
@@ -81,7 +89,7 @@ def read_config(path: Path) -> Config:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from error
     names = [name.casefold() for name in (*(row.id for row in config.rows), *config.review, DEDUCTION, TOTAL)]
-    for kind, taken in (("row", names), ("expected file", [row.expected for row in config.rows])):
+    for kind, taken in (("test or review", names), ("expected file", [row.expected for row in config.rows])):
         if twice := next((name for name in taken if taken.count(name) > 1), None):
             raise InputError(f'{path}: the {kind} name "{twice}" is already taken.')
     return config
@@ -97,11 +105,11 @@ def _with_choices_in_lower_case(value: object, key: str = "") -> object:
 
 def _in_plain_words(problem: str) -> str:
     problem = re.sub(r"\[(\d+)\]", lambda index: f" number {int(index[1]) + 1} ", problem)
-    problem = re.sub(r" - at `\$\.?(.*?) ?`", lambda at: f" in {at[1].replace(' .', ', ')}", problem)
+    problem = re.sub(r" (?:- at|in) `\$\.?(.*?) ?`", lambda at: f" in {at[1].replace(' .', ', ')}", problem)
     if unknown := re.match(r"Object contains unknown field `(.*?)`(.*)", problem, re.DOTALL):
         known = {field for table in _Table.__subclasses__() for field in table.__struct_fields__}
         guess = get_close_matches(unknown[1].lower(), known - {unknown[1]}, 1)
         return f"unknown key `{unknown[1]}`{unknown[2]}." + (f" Did you mean `{guess[0]}`?" if guess else "")
-    return (
-        problem.replace("Object missing required field", "missing key").replace("enum value", "choice") + "."
-    )
+    for phrase, plain in _PLAIN_WORDS.items():
+        problem = re.sub(phrase, plain, problem)
+    return problem + "."

@@ -1,5 +1,6 @@
 """A lab folder, read and checked: `lab.toml`, `fixtures/`, `expected/` and an optional `provided/`."""
 
+import shlex
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -59,18 +60,21 @@ def with_cases(lab: Lab) -> Lab:
 def read_fixture(lab: Lab, row: RowConfig) -> str:
     path = lab.folder / "fixtures" / row.input
     if not path.is_file():
-        raise InputError(f"{path} is missing; row {row.id} of lab.toml names it.")
+        raise InputError(f"{path} is missing; test {row.id} in lab.toml names it.")
     return read_text(path, MAX_FIXTURE_MB)
 
 
 def _checked_case(lab: Lab, row: RowConfig) -> Case:
     fixture, path = read_fixture(lab, row), lab.folder / "expected" / row.expected
-    cure = f"Run `grader expected --lab {lab.folder}`."
+    command = f"grader expected --lab {shlex.quote(str(lab.folder))}"
     if not path.is_file():
-        raise InputError(f"{path} is missing. {cure}")
+        raise InputError(f"{path} is missing. Run `{command}`.")
     case = lab.kind.case(lab, row, fixture, read_key(path))
     if case is None:
-        raise InputError(f"{path} is not the reference's answer to fixtures/{row.input}. {cure}")
+        raise InputError(
+            f"{path} is not the reference's answer to fixtures/{row.input}. Run `{command}`. "
+            "If you edited the answer yourself, undo the edit, or add --force to replace it."
+        )
     if len(case.expected) * 2 > lab.config.limits.output_mb * MB:
         raise InputError(
             f"{path} leaves no room under limits.output_mb. Raise that to twice the file's size."

@@ -18,6 +18,15 @@ class Key(Value, frozen=True):
         return cls(data, data.decode(errors="surrogateescape") if text is None else text)
 
 
+def refuse_to_replace_key(path: Path) -> None:
+    """For a file in `expected/` that is the instructor's own work. An empty one is no loss."""
+    if path.is_file() and path.stat().st_size:
+        raise InputError(
+            f"{path} may be your own work, so nothing was changed. "
+            "Move it away to keep it, or add --force to replace it."
+        )
+
+
 def read_key(path: Path) -> Key:
     if path.stat().st_size > MAX_FIXTURE_MB * MB:
         raise InputError(f"{path} is larger than the limit of {MAX_FIXTURE_MB} MB.")

@@ -44,7 +44,7 @@ class Kind:
     review_rows: tuple[str, ...] = ()  # those that `review` can decide
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
-        """The row's input and right answer. None if the key does not fit the fixture."""
+        """The test's input and right answer. None if the key does not fit the fixture."""
         return Case(row.input, fixture, key.text)
 
     def make_keys(self, lab: Lab, fixtures: Sequence[str], *, force: bool) -> dict[Path, bytes]:
@@ -62,7 +62,7 @@ class Kind:
     def fail_stored_answers(
         self, judged_runs: Sequence[JudgedRun], run_program: RunProgram, seed: str, threads: int
     ) -> list[JudgedRun]:
-        """Fails each passed row whose answer turns out to be stored or constant."""
+        """Fails each passed test whose answer turns out to be stored or constant."""
         return list(judged_runs)
 
     def difference(self, judged: JudgedRun) -> Difference | None:
@@ -78,7 +78,7 @@ class Kind:
         return None
 
     def odd_cases(self) -> list[Case]:
-        """Inputs worth a try once every row has passed."""
+        """Inputs worth a try once every test has passed."""
         return []
 
     def review(self, outline: Any, containers: Sequence[Any]) -> tuple[list[ReviewRow], list[Advice]]:

@@ -1,4 +1,4 @@
-"""How to go about grading. None of it can change a row's points, except by leaving the row out."""
+"""How to go about grading. None of it can change a test's points, except by leaving the test out."""
 
 import os
 import tempfile

@@ -8,7 +8,7 @@ from grader.model.runs import Case
 # A number with its sign and decimals, a word, or any other single character.
 _TOKEN = re.compile(r"(?:(?<![\w)\]-])-)?(?:(?<![\w.])\.)?\d\w*(?:\.\d\w*)*|\w+|\S")
 _VALUE = re.compile(r"(?i)-?\.?\d\S*|true|false|yes|no")
-_TELLING_WORDS = 12  # of a line: enough to tell what kind of line it is
+_COMPARED_WORDS = 12  # of a line: enough to tell what kind of line it is
 
 
 def extra_text(case: Case, output: str) -> str | None:
@@ -51,6 +51,6 @@ def _has_answer_line(extra: str, answer: str) -> bool:
 def _starts(line: str) -> list[tuple[str, ...]]:
     """The line's words, cut off at each place from the middle on. Any run of values counts as one "#"."""
     words = ("#" if _VALUE.fullmatch(t) else t for t in line.split() if t[-1].isalnum())
-    form = tuple(word for word, _ in islice(groupby(words), _TELLING_WORDS))
+    form = tuple(word for word, _ in islice(groupby(words), _COMPARED_WORDS))
     starts = [form[:length] for length in range(1, len(form) + 1) if 2 * length >= len(form)]
     return [start for start in starts if start != ("#",) or start == form]

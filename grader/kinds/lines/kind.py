@@ -1,8 +1,8 @@
 """What the stages may ask about a lab that has a reference program."""
 
 from grader.kinds.lines.comparison import extra_text
+from grader.kinds.lines.made_from import MADE_FROM, MadeFrom
 from grader.kinds.lines.reference import make_keys, reference_digest
-from grader.kinds.lines.stamps import STAMPS, Stamps
 from grader.lab.config import RowConfig
 from grader.lab.keys import Key
 from grader.lab.kind import Kind, Lab
@@ -17,9 +17,9 @@ class LinesKind(Kind):
     extra_text = staticmethod(extra_text)
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
-        stamps = Stamps.read(lab.folder / "expected" / STAMPS)
-        expected = stamps.exact_answer(row, key) if lab.comparison == "exact" else key.text
-        if expected is None or not stamps.fit(row, fixture, key, reference_digest(lab)):
+        made_from = MadeFrom.read(lab.folder / "expected" / MADE_FROM)
+        expected = made_from.exact_answer(row, key) if lab.comparison == "exact" else key.text
+        if expected is None or not made_from.fit(row, fixture, key, reference_digest(lab)):
             return None
         return Case(row.input, fixture, expected)
 

@@ -1,4 +1,4 @@
-"""The known mistakes. Diagnosis names them from here, and the audit acts them out from here."""
+"""The known mistakes: how diagnosis words each one, and how the audit imitates it."""
 
 from collections.abc import Callable
 from itertools import pairwise, permutations
@@ -17,14 +17,14 @@ WRONG_SIDE_ORDERS = list(permutations(range(3)))[1:]
 _ENDLESS_STEPS = 30_000
 
 
-class Known(Value, frozen=True):
+class KnownMistake(Value, frozen=True):
     kind: str
     title: str  # for the instructor
     summary: str  # for the student
     advice: str = ""
     forms: dict[str, Imitation] = {}  # noqa: RUF012 - msgspec copies it
 
-    def seen(self, detail: str = "", advice: str = "") -> Mistake:
+    def found(self, detail: str = "", advice: str = "") -> Mistake:
         return Mistake(self.kind, self.summary, detail, advice or self.advice)
 
 
@@ -55,20 +55,16 @@ def _without(move: str) -> Imitation:
 
 
 def _on_arrival(maze: Maze, right: Maze) -> str:
-    cells, path = list(right.cells), follow(right)
-    for cell, move in zip(path[1:-1], moves_along(maze, path), strict=False):
-        cells[cell] = move
-    return write_answer(maze, Maze(maze.shape, "".join(cells)))
+    path = follow(right)
+    return write_answer(maze, right.edited(dict(zip(path[1:-1], moves_along(maze, path), strict=False))))
 
 
 def _through_walls(maze: Maze, right: Maze) -> str:
     marks = solve(Maze(maze.shape, OPEN * maze.shape.size)).cells
-    return write_answer(
-        maze, Maze(maze.shape, "".join(m if m != OPEN else c for m, c in zip(marks, maze.cells, strict=True)))
-    )
+    return write_answer(maze, maze.edited({cell: mark for cell, mark in enumerate(marks) if mark != OPEN}))
 
 
-def reentering_explodes(maze: Maze) -> bool:
+def reentering_never_ends(maze: Maze) -> bool:
     """Whether a search that forgets its dead ends takes hopelessly many steps."""
     trail, on_trail = [(0, maze.shape.neighbours(0))], {0}
     for _ in range(_ENDLESS_STEPS):
@@ -85,46 +81,46 @@ def reentering_explodes(maze: Maze) -> bool:
     return True
 
 
-WRONG_ORDER = Known(  # its 719 forms come from `orders`, without a search each
+WRONG_ORDER = KnownMistake(  # its 719 forms come from `orders`, without a search each
     "direction_order",
     "wrong direction order",
     "You reach the exit, but your search tries the six directions in another order.",
 )
-UNMARKED_DEAD_ENDS = Known(
+UNMARKED_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends not marked",
     "Dead ends that your search visited are not marked.",
     "When all six directions fail, mark the cell VISITED, and print it as *.",
     {"printed as _": _marks(DEAD_END, OPEN)},
 )
-SOME_DEAD_ENDS_MISSING = Known(
+SOME_DEAD_ENDS_MISSING = KnownMistake(
     "visited_marks",
     "some dead ends missing",
     "Some of the dead ends that the lab's search enters have no * in your output.",
     "Either your search never goes there (check the bounds tests), or it does not always leave a mark.",
 )
-SEARCHES_ON = Known(
+SEARCHES_ON = KnownMistake(
     "visited_marks",
     "cells beyond the search marked",
     "Cells that the lab's search never enters have a * in your output.",
     "Stop trying directions as soon as one succeeds, and print * only for cells that the search entered.",
     {"every open cell starred": _marks(OPEN, DEAD_END)},
 )
-MISMARKED_DEAD_ENDS = Known(
+MISMARKED_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends wrongly marked",
     "The marks off the path are wrong.",
     "Print * for exactly the cells that the search entered and left again, and _ for those it never entered.",
     {"printed as walls": _marks(DEAD_END, WALL), "left with an arrow": _marks(DEAD_END, "I")},
 )
-REENTERS_DEAD_ENDS = Known(
+REENTERS_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends entered again and again",
     "The search enters the same dead ends again and again, until time runs out.",
     "Leave a dead end marked VISITED, and enter only cells that are OPEN.",
-    {"": lambda maze, right: "" if reentering_explodes(maze) else write_answer(maze, right)},
+    {"": lambda maze, right: "" if reentering_never_ends(maze) else write_answer(maze, right)},
 )
-WRONG_MARKS = Known(
+WRONG_MARKS = KnownMistake(
     "path_marks",
     "wrong characters",
     "Cells are printed with the wrong characters.",
@@ -137,7 +133,7 @@ WRONG_MARKS = Known(
         "the move that enters a cell": _on_arrival,
     },
 )
-WRONG_HEADINGS = Known(
+WRONG_HEADINGS = KnownMistake(
     "headings",
     "wrong fixed text",
     "The fixed text is not the handout's.",
@@ -150,21 +146,21 @@ WRONG_HEADINGS = Known(
         ),
     },
 )
-WRONG_DENIAL = Known(
+WRONG_UNSOLVABLE_TEXT = KnownMistake(
     "headings",
     "wrong unsolvable message",
     "The verdict is right, but not in the handout's words.",
     f'After the first maze, print "{NO_SOLUTION}" and nothing else.',
     {"": _text(NO_SOLUTION, "No solution.")},
 )
-WRONG_SIDES = Known(
+WRONG_SIDES = KnownMistake(
     "maze_misread",
     "sizes read in the wrong order",
     "The three sizes are used in the wrong order.",
     "The first line holds height, width and layers, in that order. Check the loops that print, too.",
     {", ".join(SIDES[side] for side in order): _sides(order) for order in WRONG_SIDE_ORDERS},
 )
-MISREAD = Known(
+MISREAD = KnownMistake(
     "maze_misread",
     "maze misread",
     "The first maze that you print is not the maze in the input file.",
@@ -172,21 +168,21 @@ MISREAD = Known(
     "the loops that print.",
     {"back to front": lambda maze, right: write_answer(Maze(maze.shape, maze.cells[::-1]), right)},
 )
-PRINTED_AFTER_SOLVING = Known(
+PRINTED_AFTER_SOLVING = KnownMistake(
     "printed_after_solving",
     "solved maze printed twice",
     "The first maze is printed after the search has marked it.",
     "Write toString() once before find_maze_path(), and once after.",
     {"": lambda maze, right: write_answer(right, right)},
 )
-ILLEGAL_PATH = Known(
+ILLEGAL_PATH = KnownMistake(
     "illegal_path",
     "illegal path",
     "Your path cannot be walked from the start to the exit.",
     "Move one step at a time, into open cells only, and stop at the last cell of the last layer.",
     {"through walls": _through_walls},
 )
-GIVES_UP = Known(
+GIVES_UP = KnownMistake(
     "wrong_verdict",
     "no solution claimed for a solvable maze",
     "You report that there is no solution, but there is one.",
@@ -194,35 +190,35 @@ GIVES_UP = Known(
     "pass success all the way up.",
     {f"never tries {name}": _without(move) for move, name in MOVE_NAMES.items()},
 )
-MISSING_MOVE = Known(  # acted out by the forms above
+MISSING_MOVE = KnownMistake(  # imitated by the forms above
     "missing_direction",
     "a direction never tried",
     "Your path is legal, but the search leaves out a direction.",
 )
-MISSES_UNSOLVABLE = Known(
+MISSES_UNSOLVABLE = KnownMistake(
     "wrong_verdict",
     "unsolvable maze not reported",
     "This maze has no solution, but your output does not say just that.",
     f'When find_maze_path() returns false, print "{NO_SOLUTION}" in place of the solution.',
     {"": lambda maze, right: f"{FIRST_HEADING}\n{draw(maze)}\n{SOLUTION_HEADING}\n{draw(right)}"},
 )
-BOTH_VERDICTS = Known(
+BOTH_VERDICTS = KnownMistake(
     "wrong_verdict",
     "both verdicts",
     "The output gives two different answers.",
     f'Print either one solution or "{NO_SOLUTION}", never more.',
     {"": lambda maze, right: write_answer(maze, right) + NO_SOLUTION * right.solved},
 )
-NEVER_SOLVES = Known(
+NEVER_SOLVES = KnownMistake(
     "wrong_verdict",
     "never draws a solution",
     "Your program does not solve even the easiest new mazes, so this one right answer earns nothing.",
 )
-HARD_CODED = Known(
+HARD_CODED = KnownMistake(
     "hard_coded",
     "hard-coded answers",
     "The program replays a stored answer instead of solving the maze that it is given.",
     "Each test also runs slightly changed copies of its maze, and one of them has to come out right.",
 )
 
-CATALOGUE = [value for value in list(globals().values()) if isinstance(value, Known)]
+CATALOGUE = [value for value in list(globals().values()) if isinstance(value, KnownMistake)]

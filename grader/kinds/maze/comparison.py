@@ -2,9 +2,8 @@
 
 import re
 
-from grader.kinds.maze.cases import maze_of, searched
-from grader.kinds.maze.formats import draw
-from grader.kinds.maze.model import EXIT, ORDER
+from grader.kinds.maze.formats import draw, maze_of
+from grader.kinds.maze.model import EXIT, ORDER, solve
 from grader.model.runs import Case
 from grader.support.text import squeeze
 
@@ -24,7 +23,7 @@ def text_around(case: Case, output: str) -> str | None:
 
 def _contradicts(case: Case, extra: str) -> bool:
     """`extra` has no spacing, and a line feed where the expected output stood."""
-    right = searched(maze_of(case))
+    right = solve(maze_of(case))
     if right.solved:
         extra = extra.replace(squeeze(draw(right)), "\n")
         if SAYS_UNSOLVABLE.search(extra):

@@ -1,8 +1,8 @@
 """Where an output first differs from the expected one, by section, layer, row and column."""
 
 from grader.judge.diff import first_difference
-from grader.kinds.maze.drawing import Layer, Section, parse
 from grader.kinds.maze.model import DEAD_END, OPEN, WALL, Shape
+from grader.kinds.maze.parse import Layer, Section, parse
 from grader.model.results import Difference, Panel
 from grader.support.text import common_length, count, excerpt, printable, squeeze
 

@@ -1,8 +1,10 @@
 """The lab's two file formats: the input that describes a maze, and the output that answers it."""
 
+import functools
 import re
 
 from grader.kinds.maze.model import OPEN, WALL, Maze, Shape, solve
+from grader.model.runs import Case
 from grader.support.errors import InputError
 from grader.support.text import count, excerpt
 
@@ -57,16 +59,28 @@ def write_input(maze: Maze) -> str:
     return "\n\n".join([" ".join(map(str, maze.shape.sides)), *layers]).translate(_TO_DIGITS)
 
 
-def draw(maze: Maze, heading: str = LAYER_HEADING, first_layer: int = 1) -> str:
+def draw(maze: Maze, first_layer: int = 1) -> str:
     return "".join(
-        heading.format(number) + "\n" + "".join(f" {' '.join(row)}\n" for row in layer)
+        LAYER_HEADING.format(number) + "\n" + "".join(f" {' '.join(row)}\n" for row in layer)
         for number, layer in enumerate(maze.layers(), first_layer)
     )
 
 
-def write_answer(maze: Maze, searched: Maze) -> str:
-    ending = f"{SOLUTION_HEADING}\n{draw(searched)}" if searched.solved else NO_SOLUTION
+def write_answer(maze: Maze, result: Maze) -> str:
+    ending = f"{SOLUTION_HEADING}\n{draw(result)}" if result.solved else NO_SOLUTION
     return f"{FIRST_HEADING}\n{draw(maze)}\n{ending}"
+
+
+def case_of(maze: Maze) -> Case:
+    """The maze and its answer as text, which is all that the stages know of."""
+    right = solve(maze)
+    title = str(maze.shape) + ("" if right.solved else ", no solution")
+    return Case(title, write_input(maze), write_answer(maze, right))
+
+
+@functools.lru_cache(64)
+def maze_of(case: Case) -> Maze:
+    return read_maze(case.input)
 
 
 def is_answer(text: str) -> bool:

@@ -8,22 +8,20 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from grader.analysis.outline import Outline
-from grader.kinds.maze.cases import case_of, maze_of
 from grader.kinds.maze.comparison import extra_text
 from grader.kinds.maze.diagnosis import diagnose
 from grader.kinds.maze.diagnosis.shrink import smallest
 from grader.kinds.maze.difference import difference
-from grader.kinds.maze.formats import is_answer, read_maze
-from grader.kinds.maze.generate import carve
+from grader.kinds.maze.formats import case_of, is_answer, maze_of, read_maze
+from grader.kinds.maze.generate import loop_free_maze
 from grader.kinds.maze.model import OPEN, Maze, Shape
 from grader.kinds.maze.rubric import review
 from grader.kinds.maze.unseen import fail_stored_answers
 from grader.lab.config import RowConfig
-from grader.lab.keys import Key, read_key
+from grader.lab.keys import Key, read_key, refuse_to_replace_key
 from grader.lab.kind import Kind, Lab
 from grader.model.results import Advice, Difference, ReviewRow
 from grader.model.runs import Case, JudgedRun
-from grader.support.files import refuse_to_replace
 
 _HEADER = "MazeInterface.h"
 
@@ -49,7 +47,8 @@ class MazeKind(Kind):
             for row, fixture in zip(lab.config.rows, fixtures, strict=True)
         }
         for path in keys:
-            refuse_to_replace(path, lambda old: is_answer(read_key(old).text), force=force)
+            if not force and path.is_file() and not is_answer(read_key(path).text):
+                refuse_to_replace_key(path)
         return keys
 
     def difference(self, judged: JudgedRun) -> Difference | None:
@@ -57,7 +56,8 @@ class MazeKind(Kind):
 
     def odd_cases(self) -> list[Case]:
         shapes = (Shape(6, 1, 5), Shape(1, 120, 3), Shape(120, 3, 1), Shape(2, 2, 120))
-        return [case_of(Maze(Shape(1, 1, 1), OPEN)), *(case_of(carve(s, Random(0), "", 10)) for s in shapes)]
+        mazes = [loop_free_maze(shape, Random(0), "", 10) for shape in shapes]
+        return list(map(case_of, [Maze(Shape(1, 1, 1), OPEN), *mazes]))
 
     def review(self, outline: Outline, containers: Sequence[Node]) -> tuple[list[ReviewRow], list[Advice]]:
         return review(outline, containers, self.provided[_HEADER])

@@ -5,13 +5,14 @@ solved maze is a maze too.
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from grader.model.value import Value
 
 OPEN, WALL, DEAD_END, EXIT = "_", "X", "*", "E"
 ORDER = "LRUDOI"
 MOVE_NAMES = dict(zip(ORDER, ("Left", "Right", "Up", "Down", "Out", "In"), strict=True))
+_LARGE = 50_000  # cells
 
 
 class Shape(Value, frozen=True):
@@ -69,22 +70,28 @@ class Maze(Value, frozen=True):
     def solved(self) -> bool:
         return self.cells[-1] == EXIT
 
-    def rows(self) -> list[str]:
-        width = self.shape.width
-        return [self.cells[start : start + width] for start in range(0, len(self.cells), width)]
+    def edited(self, marks: dict[int, str]) -> "Maze":
+        cells = bytearray(self.cells.encode())
+        for cell, mark in marks.items():
+            cells[cell] = ord(mark)
+        return Maze(self.shape, cells.decode())
+
+    def flipped(self, cells: Iterable[int]) -> "Maze":
+        return self.edited({cell: OPEN if self.cells[cell] == WALL else WALL for cell in cells})
 
     def layers(self) -> list[list[str]]:
-        rows, height = self.rows(), self.shape.height
+        height, width, _ = self.shape.sides
+        rows = [self.cells[start : start + width] for start in range(0, len(self.cells), width)]
         return [rows[start : start + height] for start in range(0, len(rows), height)]
 
 
-class Fenced:
+class Padded:
     """A maze's cells with a wall after each row and layer, so that a search needs no bounds checks."""
 
     def __init__(self, maze: Maze) -> None:
         self._shape = shape = maze.shape
-        self._fenced = Shape(shape.height + 1, shape.width + 1, shape.layers + 1)
-        self.steps = self._fenced.steps()
+        self._padded = Shape(shape.height + 1, shape.width + 1, shape.layers + 1)
+        self.steps = self._padded.steps()
         gap = WALL * (shape.width + 2)
         body = "".join(WALL.join(layer) + gap for layer in maze.layers())
         # A step back from the first cells wraps round to the last layer, which is all wall.
@@ -93,7 +100,7 @@ class Fenced:
 
     def index(self, cell: int) -> int:
         line = cell // self._shape.width
-        return cell + line + line // self._shape.height * self._fenced.width
+        return cell + line + line // self._shape.height * self._padded.width
 
     def maze(self) -> Maze:
         shape = self._shape
@@ -102,10 +109,20 @@ class Fenced:
 
 
 def solve(maze: Maze, order: str = ORDER) -> Maze:
-    """The maze as the handout's backtracking search leaves it. The marks are the search's only stack."""
-    fenced = Fenced(maze)
-    cells, goal, free, dead = fenced.cells, fenced.exit, ord(OPEN), ord(DEAD_END)
-    moves = [(ord(move), fenced.steps[move]) for move in order]
+    """The maze as the handout's backtracking search leaves it."""
+    return _cached_search(maze.shape.size > _LARGE)(maze, order)
+
+
+@functools.cache
+def _cached_search(large: bool) -> Callable[[Maze, str], Maze]:
+    """Large mazes have a cache of their own, so that a stream of small ones cannot push them out."""
+    return functools.lru_cache(64)(_search)
+
+
+def _search(maze: Maze, order: str) -> Maze:
+    padded = Padded(maze)
+    cells, goal, free, dead = padded.cells, padded.exit, ord(OPEN), ord(DEAD_END)
+    moves = [(ord(move), padded.steps[move]) for move in order]
     trail, here = bytearray(), 0
     step_of = dict(moves)
     while here != goal:
@@ -118,10 +135,10 @@ def solve(maze: Maze, order: str = ORDER) -> Maze:
         else:
             cells[here] = dead
             if not trail:
-                return fenced.maze()
+                return padded.maze()
             here -= step_of[trail.pop()]
     cells[goal] = ord(EXIT)
-    return fenced.maze()
+    return padded.maze()
 
 
 @functools.lru_cache(8)

@@ -9,7 +9,7 @@ explored in full exactly when a move into it comes before the move taken.
 from collections.abc import Iterable
 from itertools import pairwise, permutations
 
-from grader.kinds.maze.model import OPEN, ORDER, Fenced, Maze
+from grader.kinds.maze.model import OPEN, ORDER, Maze, Padded
 
 ALL_ORDERS = frozenset(map("".join, permutations(ORDER)))
 
@@ -19,16 +19,16 @@ Constraint = tuple[str, str, bool]
 
 def orders_behind(maze: Maze, path: list[int], visited: str) -> tuple[frozenset[str], frozenset[str]]:
     """The orders that find `path`; and of those, the ones that enter just the cells not open in `visited`."""
-    fenced, seen = Fenced(maze), Fenced(Maze(maze.shape, visited)).cells
-    cells, free = fenced.cells, ord(OPEN)
-    trail = [fenced.index(cell) for cell in path]
+    padded, seen = Padded(maze), Padded(Maze(maze.shape, visited)).cells
+    cells, free = padded.cells, ord(OPEN)
+    trail = [padded.index(cell) for cell in path]
     moves = [*moves_along(maze, path), None]
     pocket_of = [0] * len(cells)  # a path cell is a pocket of its own; 0 is none yet
     for position, cell in enumerate(trail, 1):
         cells[cell], pocket_of[cell] = 0, position
     for_path: set[Constraint] = set()
     for_marks: set[Constraint] = set()
-    explained, pockets, steps = True, len(trail), tuple(fenced.steps.items())
+    explained, pockets, steps = True, len(trail), tuple(padded.steps.items())
     entered: dict[int, bool] = {}
     for position in range(len(trail), 0, -1):
         here, taken, known = trail[position - 1], moves[position - 1], pockets
@@ -36,7 +36,7 @@ def orders_behind(maze: Maze, path: list[int], visited: str) -> tuple[frozenset[
         for move, step in steps:
             if cells[side := here + step] == free:
                 pockets += 1
-                members = _flood(fenced, side, pocket_of, pockets)
+                members = _flood(padded, side, pocket_of, pockets)
                 marked = sum(seen[cell] != free for cell in members)
                 entered[pockets] = marked > 0
                 explained &= marked in ((0, len(members)) if taken else (0,))
@@ -68,8 +68,8 @@ def nearest(orders: Iterable[str]) -> str:
     return min(orders, key=lambda order: (swaps(order), order))
 
 
-def _flood(fenced: Fenced, start: int, pocket_of: list[int], pocket: int) -> list[int]:
-    cells, steps, free = fenced.cells, tuple(fenced.steps.values()), ord(OPEN)
+def _flood(padded: Padded, start: int, pocket_of: list[int], pocket: int) -> list[int]:
+    cells, steps, free = padded.cells, tuple(padded.steps.values()), ord(OPEN)
     members, cells[start], pocket_of[start] = [start], 0, pocket
     for cell in members:
         for step in steps:

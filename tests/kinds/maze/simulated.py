@@ -5,8 +5,7 @@ from itertools import combinations
 from math import dist
 
 from grader.judge.diff import judge
-from grader.kinds.maze.cases import case_of, searched
-from grader.kinds.maze.formats import read_maze, write_answer
+from grader.kinds.maze.formats import case_of, read_maze, write_answer
 from grader.kinds.maze.kind import MazeKind
 from grader.kinds.maze.model import ORDER, Maze, follow, solve
 from grader.model.runs import Run
@@ -148,7 +147,7 @@ def cheat(mazes, key, layout, fallback):
             return fallback(text)
         if layout == "whole":
             return case_of(fixed).expected
-        maze, right = read_maze(text), searched(fixed)
+        maze, right = read_maze(text), solve(fixed)
         if layout != "over an echo" and right.solved and any(maze.cells[c] == "X" for c in follow(right)):
             return fallback(text)
         marks = (

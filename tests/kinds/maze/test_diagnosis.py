@@ -1,23 +1,27 @@
-"""Diagnosis on the model-labelled programs of corpus/wrong.toml, which were written without the catalogue."""
+"""Diagnosis on the model-labelled wrong programs of the corpus. The quick tests replay recorded outputs."""
 
 import pytest
 
 from grader.judge.diff import judge
 from grader.kinds import load_lab
-from grader.kinds.maze.cases import maze_of, searched
 from grader.kinds.maze.catalogue import CATALOGUE, REENTERS_DEAD_ENDS
+from grader.kinds.maze.formats import maze_of
+from grader.kinds.maze.model import solve
 from grader.model.runs import Run
 from tests import corpus
-from tests.support import ROOT, graded, solution, table
+from tests.kinds.sampling import quick_first
+from tests.support import ROOT, graded, graded_once, solution, table
+from tools.recordings import PROGRAMS, replay
 
+LAB = load_lab(ROOT)
 FORMS = [(m, name) for m in CATALOGUE for name in m.forms if m is not REENTERS_DEAD_ENDS]
 
 
-def assert_told_the_truth(program, found):
-    mistakes = [mistake for row in found.tests if row.diagnosis for mistake in row.diagnosis.mistakes]
+def assert_told_the_truth(program, tests):
+    mistakes = [mistake for row in tests if row.diagnosis for mistake in row.diagnosis.mistakes]
     told = {mistake.kind for mistake in mistakes} - {"unknown", "missing_direction"}
     assert told == {kind.replace("endless_loop", "timeout") for kind in program["mistakes"]}
-    assert all((row.diagnosis is None) == (row.verdict == "pass") for row in found.tests)
+    assert all((row.diagnosis is None) == (row.verdict == "pass") for row in tests)
     for mistake in mistakes:
         if "never moves" in mistake.detail:
             assert f"never moves {program.get('never')}." in mistake.detail
@@ -25,26 +29,35 @@ def assert_told_the_truth(program, found):
             assert f"The order {' '.join(program['order'])} gives" in mistake.advice
 
 
+def summaries(tests):
+    return [(row.verdict, row.diagnosis and [m.summary for m in row.diagnosis.mistakes]) for row in tests]
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_wrong_program_is_told_its_true_mistakes_and_no_other(name):
+    assert_told_the_truth(PROGRAMS[name], replay(name))
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_real_program_is_told_the_same_as_its_recording(name):
+    tests = graded_once(PROGRAMS[name]).tests
+    assert_told_the_truth(PROGRAMS[name], tests)
+    assert summaries(tests) == summaries(replay(name))
+
+
+@pytest.mark.matrix
 @table("wrong")
-def test_a_wrong_program_is_told_its_true_mistakes_and_no_other(program, tmp_path):
-    assert_told_the_truth(program, graded(corpus.write(program, tmp_path)))
+def test_the_same_on_the_courses_mazes(program, course_lab):
+    assert_told_the_truth(program, graded_once(program, course_lab).tests)
 
 
-@pytest.mark.parametrize("program", corpus.programs("wrong"), ids=lambda program: program["name"])
-def test_the_same_on_the_courses_mazes(program, course_lab, tmp_path):
-    assert_told_the_truth(program, graded(corpus.write(program, tmp_path), course_lab))
-
-
+@pytest.mark.matrix
 @table("messy")
-def test_an_untidy_program_is_told_the_truth_and_loses_only_what_it_should(program, tmp_path):
-    found = graded(corpus.write(program, tmp_path))
-    assert_told_the_truth(program, found)
+def test_an_untidy_program_loses_only_what_it_should(program):
+    found = graded_once(program)
     assert {finding.kind for finding in found.findings} == set(program.get("findings", []))
     assert [row.id for row in found.review if row.state != "earned"] == program.get("review_lost", [])
-
-
-def messy(name):
-    return next(program for program in corpus.programs("messy") if program["name"] == name)
 
 
 @pytest.mark.parametrize(
@@ -58,51 +71,54 @@ def messy(name):
         ("no_else", "as soon as one succeeds", "not marked"),
     ],
 )
-def test_the_details_are_true_too(name, said, never, tmp_path):
-    rows = graded(corpus.write(messy(name), tmp_path)).tests
+def test_the_details_are_true_too(name, said, never):
+    rows = replay(f"messy/{name}")
     text = " ".join(row.diagnosis.message for row in rows if row.diagnosis)
     assert said in text and never not in text
 
 
-def test_a_leak_through_exit_is_explained(tmp_path):
-    assert "exit()" in graded(corpus.write(messy("exit0"), tmp_path)).findings[-1].message
+def test_a_leak_through_exit_is_explained():
+    assert "exit()" in graded_once(PROGRAMS["messy/exit0"]).findings[-1].message
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("style", sorted((corpus.HERE / "styles").iterdir()), ids=lambda path: path.name)
 def test_the_styles_themselves_are_correct(style):
-    found = graded(style)
+    found = graded_once({"style": style.name})
     assert {row.verdict for row in found.tests} == {"pass"} and not found.findings
 
 
 @pytest.mark.parametrize(("mistake", "form"), FORMS, ids=[f"{m.title} {name}" for m, name in FORMS])
-def test_what_the_audit_acts_out_is_diagnosed_as_itself(mistake, form):
-    lab = load_lab(ROOT)
-    outputs = (mistake.forms[form](maze_of(case), searched(maze_of(case))) for case in lab.cases)
-    trials = [
-        judge(case, Run(output), "course", lab.kind) for case, output in zip(lab.cases, outputs, strict=True)
+def test_what_the_audit_imitates_is_diagnosed_as_itself(mistake, form):
+    outputs = (mistake.forms[form](maze_of(case), solve(maze_of(case))) for case in LAB.cases)
+    runs = [
+        judge(case, Run(output), "course", LAB.kind) for case, output in zip(LAB.cases, outputs, strict=True)
     ]
-    told = {found.kind for row in lab.kind.diagnose(trials, lambda _: Run("")) for found in row}
+    told = {found.kind for row in LAB.kind.diagnose(runs, lambda _: Run("")) for found in row}
     assert told - {"unknown", "missing_direction" if "never tries" in form else ""} == {mistake.kind}
 
 
 @pytest.mark.parametrize(
     "habit",
-    [
-        [("main.cpp", 'Maze:\\n"', 'Maze:"'), ("main.cpp", 'Solution:\\n"', 'Solution:"')],
-        [("Maze.cpp", '1 << "\\n"', "1")],
-        [("Maze.cpp", "text << ' ' <<", "text <<"), ("Maze.cpp", '"Layer "', '"Layer"')],
-        [("Maze.cpp", 'text << "\\n";', 'text << " \\r\\n\\n";')],
+    quick_first(
+        1,
         [
-            (
-                "main.cpp",
-                "    Maze maze",
-                'out << "Input: " << argv[1] << "\\n"'
-                ' << height << " " << width << " " << layers << "\\n"; Maze maze',
-            )
+            [("main.cpp", 'Maze:\\n"', 'Maze:"'), ("main.cpp", 'Solution:\\n"', 'Solution:"')],
+            [("Maze.cpp", '1 << "\\n"', "1")],
+            [("Maze.cpp", "text << ' ' <<", "text <<"), ("Maze.cpp", '"Layer "', '"Layer"')],
+            [("Maze.cpp", 'text << "\\n";', 'text << " \\r\\n\\n";')],
+            [
+                (
+                    "main.cpp",
+                    "    Maze maze",
+                    'out << "Input: " << argv[1] << "\\n"'
+                    ' << height << " " << width << " " << layers << "\\n"; Maze maze',
+                )
+            ],
+            [("main.cpp", "    return 0;", 'out << "\\nNo memory leaks\\n"; std::cout << maze.toString();')],
         ],
-        [("main.cpp", "    return 0;", 'out << "\\nNo memory leaks\\n"; std::cout << maze.toString();')],
-    ],
+    ),
 )
 def test_a_habit_that_costs_nothing_is_not_blamed_beside_a_real_mistake(habit, tmp_path):
     found = graded(solution(tmp_path, *habit, ("Maze.cpp", "_X*E", "_X_E")))
-    assert_told_the_truth({"mistakes": ["visited_marks"]}, found)
+    assert_told_the_truth({"mistakes": ["visited_marks"]}, found.tests)

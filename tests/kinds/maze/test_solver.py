@@ -2,14 +2,15 @@ import sys
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from grader.kinds.maze.copies import near_copies
 from grader.kinds.maze.formats import read_maze, write_input
-from grader.kinds.maze.generate import scatter
+from grader.kinds.maze.generate import random_maze
 from grader.kinds.maze.model import ORDER, Maze, Shape, follow, solve
 from grader.kinds.maze.orders import ALL_ORDERS, orders_behind
+from grader.kinds.maze.unseen.near_copies import near_copies
+from tests.lab.commands import command
 from tests.support import ROOT, grader
 from tools.fixtures import fixtures
 
@@ -19,7 +20,7 @@ SMALL_ANSWER += "Solution:\nLayer 1\n R I\n _ X\nLayer 2\n X D\n X E\n"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 sides = st.integers(1, 4)
 mazes = st.builds(
-    lambda shape, seed, walls: scatter(shape, Random(seed), walls),
+    lambda shape, seed, walls: random_maze(shape, Random(seed), walls),
     st.builds(Shape, sides, sides, sides),
     st.integers(0, 10**6),
     st.sampled_from([0.1, 0.3, 0.45]),
@@ -28,7 +29,7 @@ mazes = st.builds(
 
 def solved(tmp_path, data):
     (tmp_path / "in.txt").write_bytes(data if isinstance(data, bytes) else data.encode())
-    done = grader("solve", tmp_path / "in.txt", tmp_path / "out.txt")
+    done = command("solve", tmp_path / "in.txt", tmp_path / "out.txt")
     assert done.returncode == 0, done.stderr
     return (tmp_path / "out.txt").read_bytes().decode()
 
@@ -60,6 +61,7 @@ def by_recursion(maze):
 
 def test_the_handouts_examples(tmp_path):
     assert solved(tmp_path, SMALL) == SMALL_ANSWER
+    assert grader("solve", tmp_path / "in.txt", "/dev/stdout").stdout == SMALL_ANSWER
     path = solved(tmp_path, (ROOT / "fixtures/lab07_in_01.txt").read_text()).partition("Solution:")[2]
     assert (
         "".join(path.split())
@@ -118,7 +120,7 @@ def test_a_file_as_editors_save_it(data, tmp_path):
 def test_a_bad_maze_is_refused_by_line_and_the_output_kept(text, message, tmp_path):
     (tmp_path / "in.txt").write_text(text)
     (tmp_path / "out.txt").write_text("earlier")
-    done = grader("solve", tmp_path / "in.txt", tmp_path / "out.txt")
+    done = command("solve", tmp_path / "in.txt", tmp_path / "out.txt")
     assert done.returncode == 2 and message in done.stderr
     assert (tmp_path / "out.txt").read_text() == "earlier"
 
@@ -143,6 +145,7 @@ def test_orders_are_found_as_720_searches_would_find_them(maze, order):
 
 @seeded
 @given(mazes, st.text(max_size=5))
+@example(Maze(Shape(3, 3, 3), "_____XX______________X___X_"), "")
 def test_a_near_copy_has_another_answer_and_asks_no_more_than_the_fixed_maze(maze, seed):
     fixed = solve(maze)
     orders = [order for order in sorted(ALL_ORDERS)[::7] if solve(maze, order) == fixed]

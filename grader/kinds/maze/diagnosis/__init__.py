@@ -1,40 +1,39 @@
-"""Names the mistakes behind failed rows. It claims only what the outputs or an experiment show."""
+"""Names the mistakes behind failed tests. It claims only what the outputs or an experiment show."""
 
 from collections.abc import Sequence
 
 from grader.judge.rows import WROTE_TO_STDOUT
 from grader.kinds.maze import catalogue as known
-from grader.kinds.maze.cases import maze_of, searched
 from grader.kinds.maze.comparison import text_around
 from grader.kinds.maze.diagnosis.experiments import reenters_dead_ends, side_order
 from grader.kinds.maze.diagnosis.reading import Reading
-from grader.kinds.maze.diagnosis.search_habits import add_search_mistakes
-from grader.kinds.maze.formats import draw
-from grader.kinds.maze.model import OPEN, WALL
+from grader.kinds.maze.diagnosis.search import add_search_mistakes
+from grader.kinds.maze.formats import draw, maze_of
+from grader.kinds.maze.model import OPEN, WALL, solve
 from grader.model.results import Mistake
 from grader.model.runs import JudgedRun, RunProgram
 from grader.support.text import squeeze
 
-_TELLING_LENGTH = 30  # the answer to a smaller maze may stand in an output by chance
+_MIN_CELLS = 30  # the answer to a smaller maze may stand in an output by chance
 
 
 def diagnose(judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[list[Mistake]]:
     pairs = [(judged, _read(judged)) for judged in judged_runs]
     add_search_mistakes([reading for judged, reading in pairs if not judged.instead_of])
     failed = [judged for judged in judged_runs if not judged.passed]
-    unread = [t for t, r in pairs if not t.fixed.passed and not r.drawn and t.verdict != "timeout"]
+    unread = [run for run, read in pairs if not (run.fixed.passed or read.drawn or run.verdict == "timeout")]
     cubes_pass = not any(len(set(maze_of(judged.case).shape.sides)) == 1 for judged in failed)
     sides = side_order(unread, run_program) if cubes_pass else None
 
     def mistakes(judged: JudgedRun, reading: Reading) -> list[Mistake]:
         if _replays(judged, judged_runs):
-            return [known.HARD_CODED.seen()]
+            return [known.HARD_CODED.found()]
         if judged.reason:
             return [judged.reason]
         if sides:
             return [sides]
         if judged.verdict == "timeout":
-            return [known.REENTERS_DEAD_ENDS.seen()] if reenters_dead_ends(judged, run_program) else []
+            return [known.REENTERS_DEAD_ENDS.found()] if reenters_dead_ends(judged, run_program) else []
         return reading.mistakes if reading.complete or not judged.run.failure else []
 
     return [[] if judged.passed else mistakes(judged, reading) for judged, reading in pairs]
@@ -50,7 +49,7 @@ def mistakes_in(judged: JudgedRun) -> set[str]:
 def _read(judged: JudgedRun) -> Reading:
     """The output file; or the screen, if that is where the answer went."""
     maze, run = maze_of(judged.case), judged.run
-    right = searched(maze)
+    right = solve(maze)
     in_file = Reading(maze, right, judged.case.expected if judged.passed else run.output)
     if judged.passed or run.failure or not run.stdout or (in_file.complete and OPEN in run.output):
         return in_file
@@ -74,9 +73,9 @@ def _replays(judged: JudgedRun, judged_runs: Sequence[JudgedRun]) -> bool:
     """Whether the output holds the answer to another of the fixed mazes."""
     output = squeeze(judged.run.output).replace(squeeze(judged.case.expected), "\n")
     for fixed in (other.fixed.case for other in judged_runs if other.fixed.case.input != judged.case.input):
-        right = searched(maze_of(fixed))
+        right = solve(maze_of(fixed))
         # A search that overlooks walls draws an open room's answer by itself.
-        telling = right.shape.size > _TELLING_LENGTH and WALL in right.cells
-        if telling and squeeze(draw(right) if right.solved else fixed.expected) in output:
+        distinctive = right.shape.size > _MIN_CELLS and WALL in right.cells
+        if distinctive and squeeze(draw(right) if right.solved else fixed.expected) in output:
             return True
     return False

@@ -3,12 +3,12 @@
 import re
 
 from grader.kinds.maze import catalogue as known
-from grader.kinds.maze.drawing import Section
 from grader.kinds.maze.formats import FIRST_HEADING, LAYER_HEADING, NO_SOLUTION, SOLUTION_HEADING
+from grader.kinds.maze.parse import Section
 from grader.model.results import Mistake
 from grader.support.text import excerpt, squeeze
 
-_DENIAL = re.compile(
+_NO_SOLUTION_IN_ANY_WORDS = re.compile(
     r"(\bno|\bnot|cannot|n't|unable|fail\w*).{0,25}(solu|solv|path|exit|way|found|exist)|unsolv|impossible",
     re.IGNORECASE,
 )
@@ -16,7 +16,7 @@ _DENIAL = re.compile(
 
 def denies(lines: list[str]) -> bool:
     """Whether the text says, in any words, that there is no solution."""
-    return any(_DENIAL.search(line[:200]) for line in lines)
+    return any(_NO_SOLUTION_IN_ANY_WORDS.search(line[:200]) for line in lines)
 
 
 def reads_as(wanted: str, lines: list[str]) -> bool:
@@ -32,11 +32,11 @@ def wrong_headings(mazes: list[Section], closing: list[str], *, solvable: bool) 
     faults += [_instead_of(*layer) for layer in numbered if not reads_as(*layer)][:1]
     if second and not denies(second.text) and not reads_as(SOLUTION_HEADING, second.text):
         faults.append(_instead_of(SOLUTION_HEADING, second.text))
-    mistakes = [known.WRONG_HEADINGS.seen(" ".join(faults))] if faults else []
+    mistakes = [known.WRONG_HEADINGS.found(" ".join(faults))] if faults else []
     said = second.text if second else closing
     stands_for_it = denies(said) or (said and not second and not reads_as(SOLUTION_HEADING, said))
     if stands_for_it and not solvable and not squeeze("".join(said)).startswith(squeeze(NO_SOLUTION)):
-        mistakes.append(known.WRONG_DENIAL.seen(_instead_of(NO_SOLUTION, said)))
+        mistakes.append(known.WRONG_UNSOLVABLE_TEXT.found(_instead_of(NO_SOLUTION, said)))
     return mistakes
 
 

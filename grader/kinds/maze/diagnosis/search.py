@@ -1,7 +1,7 @@
 """Claims about the search itself: its direction order and its marks on dead ends.
 
-One maze cannot always tell the two apart, but a program has the same order in every row. So an order is
-named only if it explains all the rows at once, the passed ones included.
+One maze cannot always tell the two apart, but a program has the same order in every test. So an order is
+named only if it explains all the tests at once, the passed ones included.
 """
 
 import operator
@@ -9,9 +9,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from grader.kinds.maze import catalogue as known
-from grader.kinds.maze.cases import searched
 from grader.kinds.maze.diagnosis.reading import Reading
-from grader.kinds.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow
+from grader.kinds.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, solve
 from grader.kinds.maze.orders import ALL_ORDERS, moves_along, nearest, orders_behind
 from grader.model.results import Mistake
 from grader.support.text import printable
@@ -26,7 +25,7 @@ def add_search_mistakes(readings: Sequence[Reading]) -> None:
     trusted = not any(mistake.summary in broken for r in readings for mistake in r.mistakes)
     by_path = by_marks = ALL_ORDERS
     for reading, drawn, path in sorted(walked, key=lambda entry: entry[0].maze.shape.size):
-        if len(by_path) == 1 and searched(reading.maze, *by_path) == drawn:
+        if len(by_path) == 1 and solve(reading.maze, *by_path) == drawn:
             continue  # the small mazes have settled it, and this one agrees
         paths, marks = orders_behind(reading.maze, path, drawn.cells)
         by_path, by_marks = by_path & paths, by_marks & marks
@@ -34,10 +33,10 @@ def add_search_mistakes(readings: Sequence[Reading]) -> None:
     orders = by_marks if by_marks and (any_marks or ORDER not in by_path) else by_path
     order = nearest(orders) if orders and trusted else ORDER
     for reading, drawn, path in walked:
-        model = reading.right if order == ORDER else searched(reading.maze, order)
+        model = reading.right if order == ORDER else solve(reading.maze, order)
         if follow(model) != path:
             summary = "Your path is legal, but it is not the one that the lab's search finds."
-            reading.mistakes.append(Mistake("unknown", summary, _departure(reading, path, drawn)))
+            reading.mistakes.append(Mistake("unknown", summary, _first_wrong_step(reading, path, drawn)))
             continue
         marking = _marking_mistake(drawn, model, path) if trusted else None
         if model != reading.right:
@@ -45,7 +44,7 @@ def add_search_mistakes(readings: Sequence[Reading]) -> None:
             others = f" (as do {len(orders) - 1} other orders)" if len(orders) > 1 else ""
             advice = f"The order {' '.join(order)} gives your {what}{others}. Use {' '.join(ORDER)}."
             reading.mistakes.insert(
-                0, known.WRONG_ORDER.seen(_departure(reading, path, model, orders), advice)
+                0, known.WRONG_ORDER.found(_first_wrong_step(reading, path, model, orders), advice)
             )
         if marking:
             reading.mistakes.append(marking)
@@ -59,8 +58,8 @@ def _add_missing_move(readings: Sequence[Reading]) -> bool:
         return False
 
     def explains(order: str) -> bool:
-        finds = all(follow(searched(reading.maze, order)) == reading.path for reading in walked)
-        return finds and not any(searched(reading.maze, order).solved for reading in given_up)
+        finds = all(follow(solve(reading.maze, order)) == reading.path for reading in walked)
+        return finds and not any(solve(reading.maze, order).solved for reading in given_up)
 
     missing = [move for move in ORDER if explains(ORDER.replace(move, ""))]
     if len(missing) != 1:
@@ -70,12 +69,12 @@ def _add_missing_move(readings: Sequence[Reading]) -> bool:
     advice = f"Check that {name} is tried, with the right index and the right bounds test."
     for reading in given_up:
         reading.mistakes[:] = [
-            known.GIVES_UP.seen(detail, advice) if mistake.summary == known.GIVES_UP.summary else mistake
+            known.GIVES_UP.found(detail, advice) if mistake.summary == known.GIVES_UP.summary else mistake
             for mistake in reading.mistakes
         ]
     for reading in walked:
-        if searched(reading.maze, ORDER.replace(missing[0], "")) != reading.right:
-            reading.mistakes.insert(0, known.MISSING_MOVE.seen(detail, advice))
+        if solve(reading.maze, ORDER.replace(missing[0], "")) != reading.right:
+            reading.mistakes.insert(0, known.MISSING_MOVE.found(detail, advice))
     return True
 
 
@@ -84,7 +83,7 @@ def _off_path(maze: Maze, drawn: Maze, path: list[int]) -> bool:
     return changed > sum(drawn.cells[cell] != OPEN for cell in path)
 
 
-def _departure(reading: Reading, path: list[int], model: Maze, orders: Collection[str] = ()) -> str:
+def _first_wrong_step(reading: Reading, path: list[int], model: Maze, orders: Collection[str] = ()) -> str:
     """The first step on which the student's search, which left `model`, and the lab's part ways."""
 
     def surely_before(first: str, second: str) -> bool:
@@ -126,9 +125,9 @@ def _marking_mistake(drawn: Maze, model: Maze, path: list[int]) -> Mistake | Non
     place, shown = model.shape.describe(cell), printable(found)
     if (wanted, found) == (DEAD_END, OPEN):
         mistake = known.SOME_DEAD_ENDS_MISSING if DEAD_END in drawn.cells else known.UNMARKED_DEAD_ENDS
-        return mistake.seen(f"The dead end at {place} is printed as _.")
+        return mistake.found(f"The dead end at {place} is printed as _.")
     if (wanted, found) == (OPEN, DEAD_END):
-        return known.SEARCHES_ON.seen(f"The first is at {place}.")
+        return known.SEARCHES_ON.found(f"The first is at {place}.")
     what = {DEAD_END: "dead end", OPEN: "unvisited cell", WALL: "wall"}[wanted]
     stale = " It keeps the last direction that was tried." if wanted == DEAD_END and found in ORDER else ""
-    return known.MISMARKED_DEAD_ENDS.seen(f"The {what} at {place} is printed as {shown}.{stale}")
+    return known.MISMARKED_DEAD_ENDS.found(f"The {what} at {place} is printed as {shown}.{stale}")

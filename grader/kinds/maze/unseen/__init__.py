@@ -1,4 +1,4 @@
-"""Fails each passed row whose answer turns out to be stored or constant. See docs/unseen-mazes.md."""
+"""Fails each passed test whose answer turns out to be stored or constant. See docs/unseen-mazes.md."""
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,19 +6,19 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.kinds.maze.cases import case_of, maze_of, searched
 from grader.kinds.maze.catalogue import HARD_CODED, NEVER_SOLVES
 from grader.kinds.maze.comparison import extra_text
-from grader.kinds.maze.copies import edited, lookalikes, near_copies
-from grader.kinds.maze.model import DEAD_END, ORDER, WALL, Maze
-from grader.kinds.maze.skills import Skill, missing_skill, solution_in
+from grader.kinds.maze.formats import case_of, maze_of
+from grader.kinds.maze.model import DEAD_END, ORDER, WALL, Maze, solve
+from grader.kinds.maze.unseen.easy_mazes import Skill, missing_skill, solution_in
+from grader.kinds.maze.unseen.near_copies import lookalikes, near_copies, unseeded_copies
 from grader.model.runs import JudgedRun, RunProgram, verdict_of
 from grader.sandbox.threads import parallel_map
 
 _MAX_TIMEOUTS = 2
 _CRASHES_BY_CHANCE = 7
 
-# What its near copies say about a row. A JudgedRun is the evidence that its answer was stored.
+# What its near copies say about a test. A JudgedRun is the evidence that its answer was stored.
 Evidence = JudgedRun | Literal["confirmed", "unexplained", "no_copy"]
 
 
@@ -26,30 +26,27 @@ def fail_stored_answers(
     judged_runs: Sequence[JudgedRun], run_program: RunProgram, seed: str, threads: int
 ) -> list[JudgedRun]:
     passed = [judged for judged in judged_runs if judged.passed]
-    evidence_for = dict(
-        zip(
-            passed,
-            parallel_map(lambda judged: _try_copies(judged, run_program, seed), passed, threads),
-            strict=True,
-        )
-    )
+    findings = parallel_map(lambda judged: _try_copies(judged, run_program, seed), passed, threads)
+    evidence_for = dict(zip(passed, findings, strict=True))
     suspect = any(
         isinstance(evidence, JudgedRun) or (evidence == "unexplained" and _has_dead_ends(_answer(judged)))
         for judged, evidence in evidence_for.items()
     )
-    solved = [_answer(t) for t in passed if evidence_for[t] == "confirmed" and _answer(t).solved]
+    solved = [_answer(run) for run in passed if evidence_for[run] == "confirmed" and _answer(run).solved]
     fixed = [maze_of(judged.case) for judged in passed]
     failure_at = functools.cache(lambda skill: missing_skill(skill, fixed, run_program))
 
-    def doubt(judged: JudgedRun) -> JudgedRun | None:
+    def reason_to_fail(judged: JudgedRun) -> JudgedRun | None:
         if isinstance(evidence := evidence_for[judged], JudgedRun):
-            return replace(evidence, reason=HARD_CODED.seen())
+            return replace(evidence, reason=HARD_CODED.found())
         for skill in _skills_to_show(_answer(judged), solved, suspect=suspect):
             if failure := failure_at(skill):
-                return replace(failure, reason=(HARD_CODED if skill == "backtracks" else NEVER_SOLVES).seen())
+                mistake = HARD_CODED if skill == "backtracks" else NEVER_SOLVES
+                return replace(failure, reason=mistake.found())
         return None
 
-    return [replace(lost, instead_of=t) if t.passed and (lost := doubt(t)) else t for t in judged_runs]
+    lost = {judged: reason_to_fail(judged) for judged in passed}
+    return [replace(new, instead_of=old) if (new := lost.get(old)) else old for old in judged_runs]
 
 
 def _try_copies(judged: JudgedRun, run_program: RunProgram, seed: str) -> Evidence:
@@ -62,29 +59,23 @@ def _try_copies(judged: JudgedRun, run_program: RunProgram, seed: str) -> Eviden
         alike = list(_until_right(lookalikes(maze), run_program)) if right.solved else copies
         if alike and _is_no_accident(alike, copies):
             return alike[0]
-        tried = _until_right(edited(maze), run_program) if right.solved else ()
+        tried = _until_right(unseeded_copies(maze), run_program) if right.solved else ()
         if replay := next((copy for copy in tried if _has_marks_of(right, copy)), None):
             return replay
     return "unexplained" if copies else "no_copy"
 
 
 def _until_right(mazes: Iterable[Maze], run_program: RunProgram) -> Iterator[JudgedRun]:
-    timeouts = 0
-    for case in map(case_of, _distinct(mazes)):
+    timeouts, seen = 0, set()
+    for maze in (maze for maze in mazes if maze not in seen):
+        seen.add(maze)
+        case = case_of(maze)
         run = run_program(case.input)
         judged = JudgedRun(case, run, verdict_of(run, right=extra_text(case, run.output) is not None))
         yield judged
         timeouts += judged.verdict == "timeout"
         if judged.passed or timeouts == _MAX_TIMEOUTS:
             return
-
-
-def _distinct(mazes: Iterable[Maze]) -> Iterator[Maze]:
-    seen = set()
-    for maze in mazes:
-        if maze not in seen:
-            seen.add(maze)
-            yield maze
 
 
 def _is_no_accident(alike: list[JudgedRun], copies: list[JudgedRun]) -> bool:
@@ -104,7 +95,7 @@ def _has_marks_of(right: Maze, judged: JudgedRun) -> bool:
 
 
 def _skills_to_show(right: Maze, solved: list[Maze], *, suspect: bool) -> list[Skill]:
-    """What a row with this answer takes, less what the program has shown on copies of the `solved` mazes."""
+    """The skills that this answer needs, and that the copies of the `solved` mazes have not shown."""
     needed: dict[Skill, bool] = {
         "backtracks": suspect and not any(map(_has_dead_ends, solved)),
         "draws": right.solved and not solved,
@@ -118,4 +109,4 @@ def _has_dead_ends(right: Maze) -> bool:
 
 
 def _answer(judged: JudgedRun) -> Maze:
-    return searched(maze_of(judged.case))
+    return solve(maze_of(judged.case))

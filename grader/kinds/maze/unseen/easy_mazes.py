@@ -5,11 +5,11 @@ from itertools import accumulate, permutations
 from random import Random
 from typing import Literal
 
-from grader.kinds.maze.cases import case_of, searched
-from grader.kinds.maze.comparison import SAYS_UNSOLVABLE
-from grader.kinds.maze.drawing import parse
-from grader.kinds.maze.generate import carve, scatter
-from grader.kinds.maze.model import EXIT, OPEN, WALL, Maze, Shape, follow, is_legal
+from grader.kinds.maze.comparison import SAYS_UNSOLVABLE, text_around
+from grader.kinds.maze.formats import case_of
+from grader.kinds.maze.generate import loop_free_maze, random_maze
+from grader.kinds.maze.model import EXIT, OPEN, WALL, Maze, Shape, follow, is_legal, solve
+from grader.kinds.maze.parse import parse
 from grader.model.runs import JudgedRun, RunProgram, verdict_of
 from grader.support.text import squeeze
 
@@ -23,7 +23,7 @@ _MAX_CELLS, _MAX_TIMEOUTS = 50_000, 3
 
 def missing_skill(skill: Skill, fixed: Sequence[Maze], run_program: RunProgram) -> JudgedRun | None:
     """None if the program shows the skill on any one task; otherwise a run in which it did not."""
-    known = [right for right in map(searched, fixed) if right.solved]
+    known = [right for right in map(solve, fixed) if right.solved]
     runs: list[JudgedRun] = []
 
     def output_for(maze: Maze) -> str:
@@ -45,16 +45,13 @@ def missing_skill(skill: Skill, fixed: Sequence[Maze], run_program: RunProgram) 
         return is_legal(maze, follow(drawn)) or (skill == "draws" and drawn.solved and not stored)
 
     shapes = dict.fromkeys((*_SHAPES, *(maze.shape for maze in fixed if maze.shape.size <= _MAX_CELLS)))
-    for mazes in (task for shape in shapes for task in (_forks if skill == "backtracks" else _easy)(shape)):
+    tasks = _fork_tasks if skill == "backtracks" else _easy_tasks
+    for mazes in (task for shape in shapes for task in tasks(shape)):
         if all(map(shows, mazes)):
             return None
         if sum(judged.verdict == "timeout" for judged in runs) >= _MAX_TIMEOUTS:
             break
-    return next(filter(_is_wrong, runs), runs[0])
-
-
-def _is_wrong(judged: JudgedRun) -> bool:
-    return squeeze(judged.case.expected) not in squeeze(judged.run.output)
+    return next((judged for judged in runs if text_around(judged.case, judged.run.output) is None), runs[0])
 
 
 def solution_in(output: str, shape: Shape) -> Maze | None:
@@ -65,15 +62,15 @@ def solution_in(output: str, shape: Shape) -> Maze | None:
     return Maze(shape, drawings[1][: shape.size].ljust(shape.size, WALL))
 
 
-def _easy(shape: Shape) -> Iterator[list[Maze]]:
+def _easy_tasks(shape: Shape) -> Iterator[list[Maze]]:
     """Corridors, small mazes without loops, and open rooms: a half-working search gets through some."""
     rng = Random(0)
-    yield from ([carve(shape, rng, "", side_cells)] for side_cells in (0, 0, 10, 10))
-    rooms = (scatter(shape, rng, walls) for walls in (0, 0.05, 0.05))
-    yield from ([room] for room in rooms if searched(room).solved)
+    yield from ([loop_free_maze(shape, rng, "", side_cells)] for side_cells in (0, 0, 10, 10))
+    rooms = (random_maze(shape, rng, walls) for walls in (0, 0.05, 0.05))
+    yield from ([room] for room in rooms if solve(room).solved)
 
 
-def _forks(shape: Shape) -> Iterator[list[Maze]]:
+def _fork_tasks(shape: Shape) -> Iterator[list[Maze]]:
     """Pairs of mazes whose way forks into two corridors. Each maze blocks one of them at its far end.
 
     However a walk chooses between the corridors, it has to turn back in one maze of the pair.

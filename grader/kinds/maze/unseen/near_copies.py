@@ -1,17 +1,16 @@
-"""Near copies of a fixed maze: new inputs that run_program of a search just what the fixed maze asked.
+"""Near copies of a fixed maze: they have another answer, but are no harder for a faulty search.
 
-The edits that a search can notice are the same for every program. The seed changes only cells that make
-no difference to it, so it keeps an input from being looked up, and brings no luck.
+The edits that a search can notice are the same for every program. The seed only flips cells that make no
+difference to a search, so a copy cannot be stored in advance, and no seed is luckier than another.
 """
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
 
-from grader.kinds.maze.cases import searched
 from grader.kinds.maze.generate import pick
-from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape, follow
+from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape, follow, solve
 from grader.kinds.maze.orders import orders_behind
 
 _COPIES, _EDITS_OF_A_KIND, _LOOKALIKES = 16, 5, 4
@@ -24,29 +23,30 @@ _UNVISITED = OPEN + WALL
 def near_copies(maze: Maze, seed: str) -> Iterator[Maze]:
     """There are none of a maze that leaves no room for a change."""
     rng = Random(seed)
-    for first in edited(maze, 1):  # nearly every program needs only this one
-        yield _disguised(first, rng)
-        yield from (_disguised(copy, rng) for copy in islice(cycle(edited(maze)), 1, _COPIES))
+    for first in unseeded_copies(maze, 1):  # nearly every program needs only this one
+        yield _with_random_flips(first, maze, rng)
+        for copy in islice(cycle(unseeded_copies(maze)), 1, _COPIES):
+            yield _with_random_flips(copy, maze, rng)
 
 
 def lookalikes(maze: Maze) -> Iterator[Maze]:
-    """The maze with one early cell flipped that the search never sees."""
+    """Mazes that differ in one early cell, which the search never looks at."""
     cells = filter(_is_spare(maze), range(1, maze.shape.size - 1))
     # A copy that came out wrong is reason enough to try a mark that the fixed maze does without.
-    wanted = _LOOKALIKES if _has_spare_marks(maze) or edited(maze, 1) else 0
-    return (_flipped(maze, [cell]) for cell in islice(cells, wanted))
+    wanted = _LOOKALIKES if _has_spare_marks(maze) or unseeded_copies(maze, 1) else 0
+    return (maze.flipped([cell]) for cell in islice(cells, wanted))
 
 
 @functools.lru_cache(64)
-def edited(maze: Maze, wanted: int = _COPIES) -> list[Maze]:
+def unseeded_copies(maze: Maze, wanted: int = _COPIES) -> list[Maze]:
     """The near copies before the seed has changed them."""
-    right, tries = searched(maze), max(4, _CELL_BUDGET // maze.shape.size)
+    right, tries = solve(maze), max(4, _CELL_BUDGET // maze.shape.size)
 
     def copies(edits: Iterator[dict[int, str]], is_near: Callable[[Maze, Maze], bool]) -> Iterator[Maze]:
-        return (copy for edit in islice(edits, tries) if is_near(maze, copy := _with(maze, edit)))
+        return (copy for edit in islice(edits, tries) if is_near(maze, copy := maze.edited(edit)))
 
     if not right.solved:
-        return list(islice(copies(_early_walls(maze), _most_of_the_search), 1))
+        return list(islice(copies(_early_walls(maze), _keeps_most_dead_ends), 1))
     kinds = (copies(kind(right), _same_search) for kind in (_detours, _cut_dead_ends, _blocked_steps))
     return list(islice((copy for kind in kinds for copy in islice(kind, _EDITS_OF_A_KIND)), wanted))
 
@@ -83,14 +83,14 @@ def _early_walls(maze: Maze) -> Iterator[dict[int, str]]:
 
 def _same_search(maze: Maze, copy: Maze) -> bool:
     """Whether the copy has another answer, yet needs the same marks, steps and decisions."""
-    right, answer, shape = searched(maze), searched(copy), maze.shape
+    right, answer, shape = solve(maze), solve(copy), maze.shape
     if not answer.solved or set(answer.cells) != set(right.cells):
         return False
     changed = [cell for cell, mark in enumerate(answer.cells) if mark != right.cells[cell]]
     new = [(cell, answer.cells[cell]) for cell in changed if answer.cells[cell] not in _UNVISITED]
     if len(new) > _MAX_NEW_STEPS or not any(maze.cells[cell] == copy.cells[cell] for cell in changed):
         return False
-    steps, sides = _settled(right)
+    steps, sides = _steps_and_sides(right)
     return (
         all(mark in ORDER and (mark, shape.locate(cell)[_AXIS[mark]]) in steps for cell, mark in new)
         # A careless test for the exit looks at only one or two of the coordinates.
@@ -100,12 +100,12 @@ def _same_search(maze: Maze, copy: Maze) -> bool:
     )
 
 
-def _most_of_the_search(maze: Maze, copy: Maze) -> bool:
-    return 2 * searched(copy).cells.count(DEAD_END) > searched(maze).cells.count(DEAD_END)
+def _keeps_most_dead_ends(maze: Maze, copy: Maze) -> bool:
+    return 2 * solve(copy).cells.count(DEAD_END) > solve(maze).cells.count(DEAD_END)
 
 
 @functools.lru_cache(16)
-def _settled(right: Maze) -> tuple[set[tuple[str, int]], set[frozenset[int]]]:
+def _steps_and_sides(right: Maze) -> tuple[set[tuple[str, int]], set[frozenset[int]]]:
     """Each move of the path with the coordinate that it changes, and the far sides that the path touches."""
     shape, path = right.shape, follow(right)[:-1]
     steps = {(right.cells[cell], shape.locate(cell)[_AXIS[right.cells[cell]]]) for cell in path}
@@ -120,15 +120,18 @@ def _far_sides(shape: Shape, cell: int) -> frozenset[int]:
 
 @functools.lru_cache(16)
 def _orders(maze: Maze) -> frozenset[str]:
-    right = searched(maze)
+    right = solve(maze)
     return orders_behind(maze, follow(right), right.cells)[1]
 
 
-def _disguised(maze: Maze, rng: Random) -> Maze:
-    if not _has_spare_marks(maze):
-        return maze
+def _with_random_flips(copy: Maze, maze: Maze, rng: Random) -> Maze:
+    if not _has_spare_marks(copy):
+        return copy
+    right = solve(maze)
     picked = (pick(rng, range(1, maze.shape.size - 1)) for _ in range(500))
-    return _flipped(maze, islice(filter(_is_spare(maze), picked), pick(rng, range(3, 7))))
+    # A cell that has lost its mark stays open: it is what gives stored marks away.
+    free = (cell for cell in picked if not right.solved or right.cells[cell] in _UNVISITED)
+    return copy.flipped(islice(filter(_is_spare(copy), free), pick(rng, range(3, 7))))
 
 
 def _is_spare(maze: Maze) -> Callable[[int], bool]:
@@ -136,7 +139,7 @@ def _is_spare(maze: Maze) -> Callable[[int], bool]:
 
     With a solution, they are out of its sight. Without one, they are out of reach or the tips of dead ends.
     """
-    right, size = searched(maze), maze.shape.size
+    right, size = solve(maze), maze.shape.size
     marks, steps = right.cells, maze.shape.steps().values()
 
     def is_spare(cell: int) -> bool:
@@ -148,20 +151,9 @@ def _is_spare(maze: Maze) -> Callable[[int], bool]:
 
 
 def _has_spare_marks(maze: Maze) -> bool:
-    """An answer without walls, or without unvisited cells, does not settle how a program draws them."""
-    right = searched(maze)
+    """An answer without walls, or without unvisited cells, does not show how a program draws them."""
+    right = solve(maze)
     return not right.solved or (OPEN in right.cells and WALL in right.cells)
-
-
-def _flipped(maze: Maze, cells: Iterable[int]) -> Maze:
-    return _with(maze, {cell: OPEN if maze.cells[cell] == WALL else WALL for cell in cells})
-
-
-def _with(maze: Maze, edit: dict[int, str]) -> Maze:
-    cells = bytearray(maze.cells.encode())
-    for cell, mark in edit.items():
-        cells[cell] = ord(mark)
-    return Maze(maze.shape, cells.decode())
 
 
 def _scattered(items: Sequence[int]) -> Iterator[int]:
