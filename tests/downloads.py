@@ -12,6 +12,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import inflate64
+import py7zr
+
 Files = Mapping[str, str | bytes]
 
 PROGRAM = {
@@ -82,8 +85,6 @@ def raw_zip(files: Files, *, method=0, flags=0, pack=bytes, size: int | None = N
 
 
 def deflate64_zipped(files: Files) -> bytes:
-    import inflate64
-
     def pack(data: bytes) -> bytes:
         deflater = inflate64.Deflater()
         return deflater.deflate(data) + deflater.flush()
@@ -107,8 +108,6 @@ def tarred(files: Files, compression: str = "gz") -> bytes:
 
 
 def seven_zipped(files: Files, password: str | None = None, *, hide_names: bool = False) -> bytes:
-    import py7zr
-
     buffer = io.BytesIO()
     with py7zr.SevenZipFile(buffer, "w", password=password, header_encryption=hide_names) as archive:
         for name, content in files.items():

@@ -4,11 +4,10 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.classroom import ADJUSTMENTS, RESULTS, is_part_of_record
-from grader.classroom.adjustments import digest_of_marks
+from grader.classroom import RESULTS
 from grader.classroom.export import canvas as canvas_format
+from grader.classroom.export import guards, output
 from grader.classroom.export import moodle as moodle_format
-from grader.classroom.export import output
 from grader.classroom.export.gradescope import autograder_zip, is_autograder_zip
 from grader.classroom.export.matching import Choices
 from grader.kinds import load_lab
@@ -43,20 +42,16 @@ def _export(
     path = arguments.results if arguments.results.is_file() else arguments.results / RESULTS
     if not path.is_file():
         raise InputError(f"{path} is missing. Run `grader grade` first, or name its folder with --results.")
-    marks, target = path.with_name(ADJUSTMENTS), arguments.out or path.with_name(name)
+    target = arguments.out or path.with_name(name)
     results = results_file.load(path)
     if not results.submissions:
         raise InputError(f"{path} holds no submissions.")
-    if is_part_of_record(target, path.parent) or target.resolve() == path.resolve():
-        raise InputError(
-            f"The export would replace {target}, a part of the results. Name another file with --out."
-        )
+    guards.refuse_to_touch_results(target, path)
     if target.exists() and target.samefile(arguments.sheet) and not arguments.force:
         raise InputError(f"The export would replace {target}. Name another file with --out, or add --force.")
-    if marks.exists() and digest_of_marks(marks) != results.adjustments:
-        raise InputError(
-            f"{marks} has marks that are not in the results yet. Run `grader grade` again first."
-        )
+    guards.refuse_unapplied_marks(results, path.parent)
+    if not arguments.force:
+        guards.refuse_edited_lab(results, path.parent)
     export = fill(results, Choices(arguments.provisional, arguments.raw))
     output.write(export, target, path.with_name(name), looks_exported, force=arguments.force)
     written = f"Wrote {count(len(export.pairs), 'grade')} to {target}, under {export.column}. {export.remark}"
@@ -73,6 +68,7 @@ def _list(title: str, lines: list[str]) -> None:
 
 
 def gradescope(arguments: Namespace) -> int:
+    guards.refuse_to_touch_results(arguments.out, Path("results", RESULTS))
     refuse_to_replace(arguments.out, is_autograder_zip, force=arguments.force)
     write_whole(arguments.out, autograder_zip(load_lab(find_lab(arguments.lab))))
     print(f"Wrote {arguments.out}. Upload it to Gradescope under Configure Autograder.")

@@ -1,19 +1,10 @@
 """Where a student's files are. These values hold no file contents, so they travel cheaply to workers."""
 
 from typing import Literal
+from zipfile import ZipInfo
 
 from grader.model.results import Student
 from grader.model.value import Value
-
-
-class Packing(Value, frozen=True):
-    """The place of one file within another, so that reading it needs no look at an archive's index."""
-
-    offset: int
-    length: int
-    method: int | None = None  # a zip method, with `offset` at the member's header; None for bare bytes
-    crc: int = 0
-    encrypted: bool = False
 
 
 class Part(Value, frozen=True):
@@ -26,7 +17,12 @@ class Part(Value, frozen=True):
     kind: Literal["file", "folder", "link", "special", "skipped"] = "file"
     file: str = ""
     size: int = 0
-    packing: Packing | None = None
+    member: ZipInfo | None = None  # set if `file` is a zip that holds the part
+    offset: int | None = None  # set if `file` is a spool file that holds the part
+
+    @property
+    def is_packed(self) -> bool:
+        return self.member is not None or self.offset is not None
 
 
 class Upload(Value, frozen=True):

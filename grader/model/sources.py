@@ -18,7 +18,7 @@ class Sources(Value, frozen=True):
     units: tuple[str, ...]
     supplied: tuple[str, ...] = ()  # those of `files` that the lab added
     notes: tuple[str, ...] = ()  # what intake repaired or left out
-    concerns: tuple[str, ...] = ()  # what a person has to decide
+    concerns: tuple[str, ...] = ()  # what needs manual review
     alternatives: tuple[str, ...] = ()  # archives and copies left out that hold, or may hold, other code
 
     def digest(self) -> str:

@@ -1,7 +1,9 @@
-"""Turning people's bytes into text, and students' text into something harmless to show."""
+"""Turning a file's bytes into text, and students' text into something harmless to show."""
 
 import re
 from collections.abc import Sequence
+
+from charset_normalizer import from_bytes
 
 # UTF-16 and UTF-32 count only with a BOM: without, any bytes of even length might pass for them.
 # Latin-1 takes the bytes that Windows-1252 leaves undefined, so that ASCII survives any code page.
@@ -12,8 +14,6 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 
 def decode(data: bytes) -> str | None:
     """The text of a file as an editor saved it, with LF line ends. Binary data keeps its NULs."""
-    from charset_normalizer import from_bytes
-
     # With a sample of one character, statistics have no say: the first encoding that fits the bytes wins.
     match = from_bytes(
         data, steps=1, chunk_size=1, threshold=100.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False

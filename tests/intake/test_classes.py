@@ -207,9 +207,14 @@ def test_nothing_there(files, roster_of):
         roster_of(files)
 
 
-def test_a_truncated_download(tmp_path):
-    with pytest.raises(InputError, match="truncated"):
-        open_class(write_folder(tmp_path, {"c.zip": zipped(PROGRAM)[:99]}) / "c.zip", tmp_path)
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(zipped(PROGRAM)[:99], "truncated"), (b"", "empty"), (downloads.RAR, "RAR"), (b"a", "not a zip")],
+)
+def test_a_broken_download_gets_advice_for_an_instructor(data, cause, tmp_path):
+    with pytest.raises(InputError, match=f"{cause}.*Download it again") as refusal:
+        open_class(write_folder(tmp_path, {"c.zip": data}) / "c.zip", tmp_path)
+    assert "hand" not in str(refusal.value).lower().partition("as a class")[2]
 
 
 def test_the_output_folder_is_no_student_but_an_empty_folder_is(tmp_path):
@@ -290,7 +295,7 @@ def test_the_latest_attempt_is_graded(platform, roster_of):
 @pytest.mark.parametrize(
     ("last", "concern"), [({"a.pdf": ""}, "earlier"), ({"main.cpp": "int x;"}, "only some")]
 )
-def test_an_incomplete_last_attempt_goes_to_a_person(last, concern, packing, roster_of):
+def test_an_incomplete_last_attempt_needs_manual_review(last, concern, packing, roster_of):
     attempts = [Attempt("A B", "1", PROGRAM), Attempt("A B", "1", last, day=2)]
     assert concern in read(roster_of(downloads.brightspace(attempts), packing).uploads[0]).concerns[0]
 

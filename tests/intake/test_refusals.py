@@ -101,7 +101,7 @@ def test_build_products_are_never_unpacked(tmp_path):
     assert read(write_folder(tmp_path, {"lab.zip": archive})).files == PROGRAM
 
 
-def test_an_unopened_archive_beside_a_good_one_goes_to_a_person(tmp_path):
+def test_an_unopened_archive_beside_a_good_one_needs_manual_review(tmp_path):
     sources = read(write_folder(tmp_path, {"a.zip": zipped(PROGRAM), "b.rar": downloads.RAR}))
     assert sources.files == PROGRAM
     assert "b.rar" in sources.concerns[0]

@@ -15,7 +15,7 @@ from grader.support.errors import InputError
 
 NOT_LISTED = "Graded, but not in the gradebook"
 
-Report = dict[str, list[str]]  # students, by reason
+LeftOut = dict[str, list[str]]  # students, by reason
 
 
 class Entry(Value, frozen=True):
@@ -40,14 +40,23 @@ class Matcher:
     """Collects which lines each submission is for. A line that two claim gets no grade."""
 
     def __init__(self, results: Results, entries: Sequence[Entry]) -> None:
-        self.results, self.entries = results, entries
-        self.left_out: Report = defaultdict(list)
+        self.results = results
+        copies = defaultdict(list)
+        for entry in entries:
+            copies[plain_id(entry.own_id)].append(entry)
+        self.entries = [first for first, *_ in copies.values()]  # a repeated line is one student
+        self._in_conflict = {
+            line
+            for line, found in enumerate(copies.values())
+            if len({(entry.name, entry.other_ids, entry.grade.strip()) for entry in found}) > 1
+        }
+        self.left_out: LeftOut = defaultdict(list)
         self.claims: dict[int, list[Submission]] = {}
-        self._by_own = {plain_id(entry.own_id): index for index, entry in enumerate(entries)}
+        self._by_own = {own_id: line for line, own_id in enumerate(copies)}
         self._by_other: dict[str, set[int]] = defaultdict(set)
-        for index, entry in enumerate(entries):
+        for entry in entries:
             for key in filter(None, map(plain_id, entry.other_ids)):
-                self._by_other[key].add(index)
+                self._by_other[key].add(self._by_own[plain_id(entry.own_id)])
 
     def line_of(self, own_id: str) -> int | None:
         return self._by_own.get(plain_id(own_id))
@@ -87,6 +96,8 @@ class Matcher:
             found = self.claims.get(line, [])
             if not found:
                 self.left_out[why_none(entry) or usual].append(str(entry))
+            elif line in self._in_conflict:
+                self.left_out["The gradebook has the id on several lines, which differ"].append(str(entry))
             elif len(found) > 1:
                 ids = names.listing(submission.id for submission in found)
                 self.left_out["Two submissions for one student"].append(f"{entry}: {ids}")
@@ -109,7 +120,7 @@ def _is_held(submission: Submission, choices: Choices) -> bool:
 
 
 def words(name: str) -> list[str]:
-    """A person's name without the accents and punctuation that a file's name may have lost."""
+    """A student's name without the accents and punctuation that a file's name may have lost."""
     found = (re.sub(r"[\W_]", "", word) for word in re.split(r"[\s,_]", normalize("NFKD", name).casefold()))
     return list(filter(None, found))
 

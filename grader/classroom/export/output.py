@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from grader.classroom import STATE
-from grader.classroom.export.matching import Entry, Report
+from grader.classroom.export.matching import Entry, LeftOut
 from grader.classroom.sheet import Sheet, number
 from grader.model.results import Points, Submission
 from grader.model.value import Value
@@ -19,7 +19,7 @@ class Export(Value, frozen=True):
     text: str
     column: str
     pairs: list[tuple[Entry, Submission]]
-    left_out: Report
+    left_out: LeftOut
     remark: str = ""
 
     def changes(self) -> list[str]:
@@ -51,8 +51,8 @@ def write(
     export: Export, target: Path, default: Path, looks_exported: Callable[[Path], bool], *, force: bool
 ) -> None:
     """An export can look just like a gradebook, so the results folder lists the digests of its exports."""
-    record, data = default.parent / STATE / "exports", export.text.encode()
-    known = set(record.read_text(errors="replace").split()) if record.is_file() else set()
+    digests, data = default.parent / STATE / "exports", export.text.encode()
+    known = set(digests.read_text(errors="replace").split()) if digests.is_file() else set()
     at_default = target.resolve() == default.resolve()
     new = hashlib.sha256(data).hexdigest()
 
@@ -68,5 +68,5 @@ def write(
     refuse_to_replace(target, is_ours, force=force)
     write_whole(target, data)
     with contextlib.suppress(OSError):  # results that are read-only can still be exported elsewhere
-        record.parent.mkdir(exist_ok=True)
-        write_whole(record, "\n".join(sorted({*known, new, default.name if at_default else new})).encode())
+        digests.parent.mkdir(exist_ok=True)
+        write_whole(digests, "\n".join(sorted({*known, new, default.name if at_default else new})).encode())

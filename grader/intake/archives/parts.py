@@ -3,18 +3,16 @@
 import contextlib
 import os
 import stat
-import struct
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from grader.intake import names
+from grader.intake.archives import zips
+from grader.intake.archives.errors import damaged
 from grader.intake.limits import MAX_DEPTH
-from grader.intake.upload import Packing, Part
+from grader.intake.upload import Part
 from grader.support.errors import UnreadableError
 from grader.support.files import MB
-
-_ZIP_HEADER = struct.Struct("<4s22xHH")
 
 
 def on_disk(name: str, file: str, *, follow: bool = False) -> Part:
@@ -67,12 +65,20 @@ def read(part: Part, limit: int) -> bytes:
 def chunks(part: Part) -> Iterator[bytes]:
     """The part's bytes, and never more than its stated size."""
     with open_file(part) as file:
+        left, member = part.size, part.member
         try:
-            yield from _unpack(file, part, part.packing or Packing(0, part.size))
+            for piece in (
+                zips.unpack(file, member, part.name) if member else _slice(file, part.offset or 0, left)
+            ):
+                if (left := left - len(piece)) < 0:
+                    break
+                yield piece
         except UnreadableError:
             raise
         except Exception as error:  # each decompressor has errors of its own
             raise damaged(part.name) from error
+        if left:
+            raise damaged(part.name)
 
 
 def open_file(part: Part) -> BinaryIO:
@@ -87,59 +93,12 @@ def open_file(part: Part) -> BinaryIO:
         raise _cannot_open(part, error) from error
 
 
-def damaged(name: str) -> UnreadableError:
-    return UnreadableError(
-        f"{name} is damaged or truncated, perhaps by an interrupted upload. Make a new zip and hand that in."
-    )
-
-
-def encrypted(name: str) -> UnreadableError:
-    return UnreadableError(f"{name} is encrypted. Hand in a zip made without a password.")
-
-
 def _cannot_open(part: Part, error: OSError) -> UnreadableError:
     name = part.name or names.label(os.path.basename(part.file))
     return UnreadableError(f"{name} cannot be opened ({error.strerror}). Check it and its permissions.")
 
 
-def _unpack(file: BinaryIO, part: Part, packing: Packing) -> Iterator[bytes]:
-    if packing.encrypted:
-        raise encrypted(part.name)
-    file.seek(packing.offset)
-    if packing.method is not None:
-        signature, name_length, extra_length = _ZIP_HEADER.unpack(file.read(_ZIP_HEADER.size))
-        if signature != b"PK\3\4":
-            raise damaged(part.name)
-        file.seek(name_length + extra_length, os.SEEK_CUR)
-    expand, step = _decompressor(packing.method or 0, part.name)
-    left, size, crc = packing.length, 0, 0
-    while left > 0 and (packed := file.read(min(step, left))):
-        data = expand(packed)
-        left, size, crc = left - len(packed), size + len(data), zlib.crc32(data, crc)
-        if size > part.size:
-            break
-        yield data
-    if size != part.size or (packing.method is not None and crc != packing.crc):
-        raise damaged(part.name)
-
-
-def _decompressor(method: int, name: str) -> tuple[Callable[[bytes], bytes], int]:
-    """A zip method's function, and how many bytes it may get at once without a bomb filling the memory."""
-    match method:
-        case 0:
-            return bytes, MB
-        case 8:
-            return zlib.decompressobj(-zlib.MAX_WBITS).decompress, 32_768
-        case 9:
-            import inflate64
-
-            return inflate64.Inflater().inflate, 1024
-        case 12:
-            import bz2
-
-            return bz2.BZ2Decompressor().decompress, 32
-        case 14:
-            import zipfile
-
-            return zipfile.LZMADecompressor().decompress, 4096  # type: ignore[attr-defined]
-    raise UnreadableError(f"{name} is packed with an unusual method ({method}). Hand in an ordinary zip.")
+def _slice(file: BinaryIO, start: int, size: int) -> Iterator[bytes]:
+    file.seek(start)
+    while piece := file.read(min(MB, start + size - file.tell())):
+        yield piece

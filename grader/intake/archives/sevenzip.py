@@ -7,10 +7,10 @@ import py7zr
 from py7zr.io import NullIO, Py7zIO, WriterFactory
 
 from grader.intake import names
-from grader.intake.archives import parts
+from grader.intake.archives.errors import encrypted
 from grader.intake.archives.spool import Spool, worth_unpacking
 from grader.intake.limits import Budget
-from grader.intake.upload import Packing, Part
+from grader.intake.upload import Part
 
 
 class _Sink(NullIO, WriterFactory):
@@ -22,21 +22,22 @@ class _Sink(NullIO, WriterFactory):
         self.starts: dict[str, int] = {}
 
     def create(self, filename: str) -> Py7zIO:
-        self.starts[names.tidy(filename)] = self._spool.append(self.file, ()).offset
+        self.starts[names.tidy(filename)] = self._spool.append(self.file, ())
         return self
 
     def write(self, data: bytes | bytearray) -> int:
-        return self._spool.append(self.file, [bytes(data)]).length
+        self._spool.append(self.file, [bytes(data)])
+        return len(data)
 
 
 def sevenzip_members(name: str, file: BinaryIO, spool: Spool, budget: Budget) -> Iterator[Part]:
     try:
         archive = py7zr.SevenZipFile(file)
     except py7zr.PasswordRequired as error:
-        raise parts.encrypted(name) from error
+        raise encrypted(name) from error
     with archive:
         if archive.needs_password():
-            raise parts.encrypted(name)
+            raise encrypted(name)
         wanted: dict[str, int] = {}
         for info in archive.list():
             budget.admit(info.uncompressed)
@@ -52,4 +53,4 @@ def sevenzip_members(name: str, file: BinaryIO, spool: Spool, budget: Budget) ->
         archive.extract(targets=set(wanted), factory=sink)
     for raw, size in wanted.items():
         path = names.tidy(raw)
-        yield Part(path, "file", sink.file, size, Packing(sink.starts[path], size))
+        yield Part(path, "file", sink.file, size, offset=sink.starts[path])

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from grader.intake import names
 from grader.intake.limits import MAX_SOURCE_FILE
-from grader.intake.upload import Packing
 from grader.support.errors import GraderError
 
 
@@ -25,12 +24,13 @@ class Spool:
         self._files.append(file)
         return file
 
-    def append(self, file: str, data: Iterable[bytes]) -> Packing:
-        start = end = os.path.getsize(file)
+    def append(self, file: str, data: Iterable[bytes]) -> int:
+        """Returns where in the file the data starts."""
+        start = os.path.getsize(file)
         for chunk in data:
             with _our_fault(), open(file, "ab") as out:
-                end += out.write(chunk)
-        return Packing(start, end - start)
+                out.write(chunk)
+        return start
 
     def discard(self) -> None:
         for file in self._files:

@@ -47,17 +47,20 @@ def canvas(items: list[Item]) -> list[Claim]:
         return []
     # Where several people's files all start with a number, the lab asked for that. One alone may be a team.
     habit = len({found[0].name for found in options if len(found) > 1}) > 1
+    options.sort(key=lambda found: found[0].attachment)
+    # Canvas does not tell attempts apart, so all of a user's files are as recent as the newest.
+    newest = {(one.name, one.user): one.attachment for one, *_ in options}
     return [
         Claim(
             one.item.name,
             one.user,
             one.name,
             one.item.under(one.file) if one.file else (),
+            when=(newest[one.name, one.user],) if newest[one.name, one.user] else (),
             late=one.late,
-            attachment=one.attachment,
             doubt="" if habit or not others else _doubt(one, others[0]),
         )
-        for one, *others in sorted(options, key=lambda found: found[0].attachment)
+        for one, *others in options
     ]
 
 

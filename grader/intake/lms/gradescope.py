@@ -24,22 +24,24 @@ def gradescope(items: list[Item]) -> list[Claim]:
         item = by_name.get(key) or by_name.get(key + ".zip")
         when = tuple(map(int, re.findall(r"\d{1,9}", _field(record, ":created_at"))[:6]))
         people = record.get(":submitters") if isinstance(record, dict) else None
-        for person in people if isinstance(people, list) else ():
-            email, name = _field(person, ":email"), _field(person, ":name")
-            user = _field(person, ":sid") or email
+        for student in people if isinstance(people, list) else ():
+            email, name = _field(student, ":email"), _field(student, ":name")
+            user = _field(student, ":sid") or email
             found = item.under("") if item else ()
             source = item.name if item else key
             claims.append(
-                Claim(source, user, name, found, when, attempt=key, person=email or user or key + name)
+                Claim(source, user, name, found, when, attempt=key, account=email or user or key + name)
             )
     claimed = {claim.source for claim in claims}
     return claims + [
-        Claim(name, "", name, by_name[name].under(""), person=name) for name in folders if name not in claimed
+        Claim(name, "", name, by_name[name].under(""), account=name)
+        for name in folders
+        if name not in claimed
     ]
 
 
 def _records(metadata: Item) -> dict[str, Any]:
-    import yaml
+    import yaml  # slow to load, and only Gradescope needs it
 
     # The base loader keeps every value a string, so that a sid keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

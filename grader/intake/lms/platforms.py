@@ -45,9 +45,9 @@ def blackboard(items: list[Item]) -> list[Claim]:
     found = [(item, match) for item in items if (match := _BLACKBOARD.fullmatch(item.name))]
     found = [(item, match) for item, match in found if "_" in match["head"]]
     people = {
-        match["head"]: person
+        match["head"]: student
         for item, match in found
-        if not match["file"] and (person := _receipt(item, match["head"]))
+        if not match["file"] and (student := _receipt(item, match["head"]))
     }
     # Both the assignment and the user name may hold "_". A receipt settles it; else all share the former.
     titles = Counter(head.removesuffix(user) for head, (user, _) in people.items())
@@ -60,7 +60,7 @@ def blackboard(items: list[Item]) -> list[Claim]:
         user, name = people.get(head, (guess, ""))
         when = tuple(map(int, match["time"].split("-")))
         files = item.under(match["file"]) if match["file"] else ()
-        claims.append(Claim(item.name, user, name, files, when, person=head))
+        claims.append(Claim(item.name, user, name, files, when, account=head))
     return claims
 
 

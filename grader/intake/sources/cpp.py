@@ -174,7 +174,7 @@ class Program:
         return units
 
     def _missing(self) -> list[str]:
-        """Borrowing a header from another copy could mix two versions, so a person decides."""
+        """Borrowing a header from another copy could mix two versions, so it needs manual review."""
         wanted = {
             names.base(names.tidy(include.name))
             for links in self._links.values()

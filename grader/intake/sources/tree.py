@@ -73,7 +73,7 @@ class Tree:
         if sum(names.suffix(step) in names.ARCHIVES for step in names.steps(path)) > limits.MAX_NESTING:
             raise LimitError.over(f"{limits.MAX_NESTING} archives within one another")
         archive = self.parts.pop(path)
-        if archive.packing and archive.size > limits.MAX_UNPACKED:
+        if archive.is_packed and archive.size > limits.MAX_UNPACKED:
             self._budget.admit(archive.size)  # it came from a class download, so nothing has counted it
         try:
             members = listing.members(archive, self._spool, self._budget)

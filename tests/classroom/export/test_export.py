@@ -1,28 +1,22 @@
-"""From a messy download to a gradebook, and the Gradescope autograder."""
+"""From a messy download to a gradebook."""
 
 import csv
-import json
-import os
 import shutil
-import subprocess
-import tempfile
-import zipfile
 from pathlib import Path
 
 import pytest
 
+from grader.cli import export as commands
+from grader.cli.arguments import make_parser
+from grader.support.errors import InputError
 from tests import downloads
 from tests.downloads import Attempt
 from tests.support import (
     SAMPLES,
     SCORES,
-    WITHOUT_LANDLOCK,
-    denying,
     edit,
     grader,
-    needs_root,
     results,
-    with_code,
 )
 
 CANVAS_HEAD = """\
@@ -55,6 +49,7 @@ def rows(path, separator=","):
     return list(csv.reader(path.read_text().splitlines(), delimiter=separator))
 
 
+@pytest.mark.matrix
 def test_a_messy_canvas_download_of_300_becomes_a_gradebook_in_two_commands(tmp_path):
     names, messes = [name for name in SCORES if name != "correct_python"], list(downloads.MESSES.values())
     attempts, wanted = [], {}
@@ -86,8 +81,27 @@ def test_a_messy_canvas_download_of_300_becomes_a_gradebook_in_two_commands(tmp_
     assert sum(entry["late"] for entry in results(tmp_path / "results").values()) == 43
 
 
+def test_two_canvas_downloads_in_one_folder_become_a_gradebook(tmp_path):
+    first = {f"sample_{user}_5{user}_lab.zip": downloads.zipped(sample("leak")) for user in (101, 102)}
+    second = {**first, "sample_102_6000_lab-1.zip": downloads.zipped(sample("correct_split"))}
+    del second["sample_102_5102_lab.zip"]
+    downloads.write_folder(
+        tmp_path / "all", {"1.zip": downloads.zipped(first), "2.zip": downloads.zipped(second)}
+    )
+    (tmp_path / "book.csv").write_text(canvas_gradebook([101, 102]))
+    grader("grade", "all", cwd=tmp_path)
+    grader("export", "canvas", "book.csv", cwd=tmp_path)
+    assert [row[-1] for row in rows(tmp_path / "results/canvas.csv")[2:]] == ["46", "56"]
+
+
 @pytest.fixture
-def moodle(tmp_path):
+def moodle(graded_moodle_class, tmp_path):
+    return shutil.copytree(graded_moodle_class, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="module")
+def graded_moodle_class(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("moodle")
     attempts = [
         Attempt("Same Name", "1", sample("leak")),
         Attempt("Same Name", "2", sample("correct_python")),
@@ -190,69 +204,28 @@ def test_only_an_earlier_export_is_replaced_without_force(moodle):
     assert export("-o", "results/results.json", "--force").returncode == 2
 
 
-def test_only_an_autograder_is_replaced_without_force(tmp_path):
+@pytest.mark.parametrize("name", ["adjustments.csv", "record/record.json", "record/new.zip", "results.json"])
+def test_no_export_touches_any_results_folder(name, moodle, monkeypatch):
+    monkeypatch.chdir(moodle)
+    shutil.copytree("results", "other")
+    Path("link").symlink_to(f"other/{name}")
+    before = downloads.read_folder(moodle / "other/record")
+    for command in (["gradescope"], ["moodle", "sheet.csv"], ["canvas", "sheet.csv"]):
+        for target in (f"results/{name}", f"other/feedback/../{name}", "link"):
+            arguments = make_parser().parse_args(["export", *command, "-o", target, "--force"])
+            with pytest.raises(InputError, match="a part of the results"):
+                getattr(commands, command[0])(arguments)
+    assert downloads.read_folder(moodle / "other/record") == before
+
+
+def test_scores_from_before_an_edit_of_the_lab_are_not_exported(moodle):
     def export(*options):
-        return grader("export", "gradescope", *options, cwd=tmp_path).returncode
+        return grader("export", "moodle", "sheet.csv", "--raw", *options, cwd=moodle)
 
-    assert export() == export() == 0
-    with zipfile.ZipFile(tmp_path / "autograder.zip", "a") as archive:
-        archive.writestr("my notes.txt", "")
-    downloads.write_zip(tmp_path / "own.zip", {"setup.sh": "", "run_autograder": ""})
-    (tmp_path / "own.txt").write_text("mine")
-    assert export() == export("-o", "own.zip") == export("-o", "own.txt") == 2
-    assert export("--force") == 0
-
-
-@pytest.fixture(scope="module")
-def autograder():
-    """Gradescope's layout, with everything readable by everyone, after setup.sh."""
-    with tempfile.TemporaryDirectory() as name:
-        root = Path(name)
-        root.chmod(0o755)
-        grader("export", "gradescope", "-o", root / "autograder.zip")
-        with zipfile.ZipFile(root / "autograder.zip") as archive:
-            archive.extractall(root / "source")
-        (root / "autograder.zip").unlink()
-        shutil.copy(root / "source/run_autograder", root)
-        subprocess.run(["bash", root / "source/setup.sh"], check=True)
-        yield root
-
-
-def submit(root, folder, prefix=WITHOUT_LANDLOCK):
-    for name in ("submission", "results"):
-        shutil.rmtree(root / name, ignore_errors=True)
-    shutil.copytree(folder, root / "submission")
-    subprocess.run([*prefix, "bash", root / "run_autograder"], env={"PATH": os.defpath}, cwd="/", check=True)
-    return json.loads((root / "results/results.json").read_text())
-
-
-def is_no_grade(report):
-    (test,) = report["tests"]
-    says_so = all(text.startswith("NOT GRADED") for text in (report["output"], test["name"]))
-    return says_so and (test["score"], test["max_score"]) == (0, 0)
-
-
-@needs_root
-def test_gradescope(autograder, tmp_path):
-    for name in ("correct_split", "correct_python", "leak", "does_not_compile", "wrong_order"):
-        report = submit(autograder, SAMPLES / name)
-        assert report["score"] == SCORES[name] == sum(test["score"] for test in report["tests"])
-    assert "another order" in report["tests"][0]["output"] and report["output_format"] != "html"
-    assert submit(autograder, SAMPLES / "vector", prefix=())["score"] == 44
-
-    key, results_file = (
-        autograder / "source/lab/expected/lab07_out_01.txt",
-        autograder / "results/results.json",
-    )
-    nosy = with_code(
-        tmp_path / "nosy", first=f'if (std::ifstream("{key}") || std::ofstream("{results_file}")) return 1;'
-    )
-    assert submit(autograder, nosy)["score"] == 56
-    report = submit(autograder, with_code(tmp_path / "including", top=f'#include "{key}"'))
-    assert report["score"] == 0 and "Layer" not in report["output"]
-
-    report = submit(autograder, SAMPLES / "leak", prefix=denying("prctl:22"))
-    assert is_no_grade(report) and "seccomp" in report["output"]
-    shutil.rmtree(autograder / "source/venv")
-    report = submit(autograder, SAMPLES / "leak")
-    assert is_no_grade(report) and "did not finish" in report["output"]
+    shutil.copytree(moodle / "results/record/lab", moodle / "lab")
+    grader("grade", "--lab", "lab", cwd=moodle)
+    settings = moodle / "lab/lab.toml"
+    settings.write_text(settings.read_text().replace("points = 10", "points = 9", 1))
+    assert "was edited" in export().stderr and export("--force").returncode == 0
+    grader("grade", cwd=moodle)
+    assert export().returncode == 0

@@ -46,7 +46,7 @@ def to_canvas(tmp_path):
 @pytest.fixture
 def to_moodle(tmp_path):
     def export(people, *uploads, head=ENGLISH):
-        """A person is a name and a group, and perhaps a grade, whether it may change, and a comment."""
+        """Each has a name and a group, and perhaps a grade, whether it may change, and a comment."""
         with (tmp_path / "sheet.csv").open("w", newline="") as file:
             file.write(head + "\r\n")
             for number, (name, group, *rest) in enumerate(people, 1):
@@ -102,6 +102,17 @@ def test_canvas_cells_that_are_not_points_stay_and_changes_are_told(to_canvas):
     assert export.text.splitlines()[2:] == ["Al,4,-A,50", "Al,5,-A,50", "Al,6,-A,50"]
     assert "other than points" in reason_for(export, "Al (1): EX")
     assert export.changes() == ["Al (4): 40.00 becomes 50"]
+
+
+def test_a_repeated_gradebook_line_is_one_student(to_canvas):
+    export = to_canvas(lines=['"Kim, Al",1,A,', '"Kim, Al",1,B,'])
+    assert export.text.count("Kim") == 1 and not export.left_out
+
+
+@pytest.mark.parametrize("other", ["Al Kim,1,A,EX", "Jo Poe,1,A,"])
+def test_lines_that_share_an_id_and_differ_get_no_grade(other, to_canvas):
+    export = to_canvas(lines=["Al Kim,1,A,", other])
+    assert not export.pairs and "several lines" in reason_for(export, "Al Kim")
 
 
 def test_a_gradebook_with_names_in_two_columns(to_canvas):

@@ -1,0 +1,140 @@
+"""Looking through wrapper folders and zips for a class, and for the downloads that it is made of."""
+
+import contextlib
+import os
+import re
+from math import inf
+from pathlib import Path
+
+from grader.intake import limits, names
+from grader.intake.archives import listing, parts, zips
+from grader.intake.archives.errors import ArchiveError, damaged
+from grader.intake.archives.spool import Spool
+from grader.intake.lms.attempts import Claim
+from grader.intake.lms.download import Download, holds_results, read_download, roster_of
+from grader.intake.lms.items import Item, items_of
+from grader.intake.upload import Part, Roster
+from grader.support.errors import UnreadableError
+
+_PROJECT_FOLDER = re.compile(r"src|source|includes?|inc|headers?|lib|docs?|.*\.xcodeproj", re.IGNORECASE)
+_PROJECT_FILE = re.compile(r"(main|source|solver)\.(cpp|cc|cxx|py)|cmakelists\.txt|.*\.sln", re.IGNORECASE)
+
+
+class Search:
+    def __init__(self, scratch: str, ignore: tuple[Path, ...]) -> None:
+        self._spool = Spool(scratch)
+        self._ignore = {os.path.realpath(path) for path in (*ignore, Path(scratch))}
+
+    def items(self, found: list[Part] | tuple[Part, ...], *, follow: bool = False) -> list[Item]:
+        return items_of(found, self._ignore, follow=follow)
+
+    def unpack(self, archive: Part, work: float = inf) -> list[Item]:
+        budget = limits.Budget(limits.MAX_CLASS_ENTRIES, limits.MAX_CLASS_UNPACKED, work)
+        return self.items(listing.members(archive, self._spool, budget))
+
+    def unwrapped(self, items: list[Item]) -> list[Item]:
+        """What is left within folders that hold only another folder."""
+        for _ in range(limits.MAX_DEPTH):
+            work = [item for item in items if item.may_hold_work]
+            if len(work) != 1 or not work[0].is_folder or read_download(items).claims:
+                break
+            items = self.items(work[0].parts)
+        return items
+
+    def recognise(self, top: list[Item]) -> list[Item] | None:
+        """The entries of the LMS download, or of the class within a wrapper folder, if `top` is either."""
+        try:
+            items = self.unwrapped(top)
+        except UnreadableError:
+            return None
+        if read_download(inner := self._unzipped(items)).claims:
+            return inner
+        several = sum(item.may_hold_work for item in items) > 1
+        return items if items is not top and several and not is_one_submission(items) else None
+
+    def roster(self, items: list[Item]) -> Roster:
+        """Everyone in `items`: in an LMS's layout, in downloads that lie among them, and on their own."""
+        top = read_download(items)
+        found = [(item, inner) for item in top.others if (inner := self._download_in(item))]
+        # Files that a platform named for just one student may be someone's own upload.
+        alone = sum(item.may_hold_work for item in items) == 1
+        sure = [top, *(one for _, one in found if alone or len({(c.lms_id, c.name) for c in one.claims}) > 1)]
+        known = {_trace(claim) for download in sure for claim in download.claims}
+        downloads, taken = [], set()
+        on_disk = {claim.source for claim in top.claims}
+        for item, inner in found:  # folders first
+            if _trace(inner.claims[0]) not in known:
+                continue
+            if inner.is_cut_short:
+                raise damaged(item.name)
+            entries = {claim.source for claim in inner.claims} | {other.name for other in inner.others}
+            # Moodle's names stay the same when a student hands in again.
+            same = entries <= on_disk and (inner.platform != "moodle" or names.stem(item.name) in taken)
+            taken.add(item.name)
+            on_disk.update(entries if item.is_folder else ())
+            if same and not item.is_folder:
+                top.skipped.append(f"{item.name}: its unpacked files were graded")
+            else:
+                downloads.append(inner)
+        top = top._replace(others=[item for item in top.others if item.name not in taken])
+        return roster_of([top, *downloads])
+
+    def _download_in(self, item: Item) -> Download | None:
+        """The download that the item is, if that is quick to tell. Reading an upload reports its trouble."""
+        if holds_results(item):
+            return None
+        try:
+            items = (
+                self._unzipped(self.unwrapped(self.items(item.parts)))
+                if item.is_folder
+                else self._in_zip(item)
+            )
+            inner = read_download(items, item.name)
+        except ArchiveError:
+            # A zip that is cut short has no index, but it starts with the name of its first file.
+            with parts.open_file(item.parts[0]) as file:
+                first = self.items([Part(zips.name_at(file, 0), "skipped")])
+            inner = read_download(first, item.name)._replace(is_cut_short=True)
+        except UnreadableError:
+            return None
+        return inner if len(inner.claims) > sum(other.may_hold_work for other in inner.others) else None
+
+    def _unzipped(self, items: list[Item]) -> list[Item]:
+        """What the zip holds, if `items` are a zip of no platform's naming and no other work."""
+        work = [item for item in items if item.may_hold_work]
+        with contextlib.suppress(UnreadableError):
+            if len(work) == 1 and not read_download(items).claims:
+                return self._in_zip(work[0])
+        return items
+
+    def _in_zip(self, item: Item) -> list[Item]:
+        quick = names.suffix(item.name) == ".zip" and not item.is_folder and not item.parts[0].is_packed
+        return self.unwrapped(self.unpack(item.parts[0], work=0)) if quick else []
+
+
+def _trace(claim: Claim) -> tuple[str, str]:
+    """What ties a claim to another download. Canvas's shape can come by chance, so its id must match too."""
+    return claim.platform, claim.lms_id if claim.platform == "canvas" else ""
+
+
+def is_one_submission(items: list[Item]) -> bool:
+    files = [item.name for item in items if not item.is_folder]
+    own = [item for item in items if item.is_folder and _PROJECT_FOLDER.fullmatch(item.name)]
+    others = [
+        item
+        for item in items
+        if (item.is_folder or names.suffix(item.name) in names.ARCHIVES)
+        and not (item in own or names.sidedness(item.name))
+    ]
+    headers = {names.stem(name) for name in files if names.suffix(name) in names.HEADERS}
+    mains = [name for name in files if names.suffix(name) in names.UNITS and names.stem(name) not in headers]
+    named = any(map(_PROJECT_FILE.fullmatch, files))
+    if not others:
+        return named or bool(own) or (bool(headers) and len(mains) <= 2)
+    solution = any(names.suffix(name) == ".sln" for name in files)
+    if not (solution or (named and (headers or own)) or (headers and len(mains) == 1) or len(own) > 1):
+        return False
+    # Backups, data folders and one old zip may lie beside a program, but a class has more.
+    return (
+        sum(not names.is_backup(item.name) and any(map(parts.holds_work, item.parts)) for item in others) <= 1
+    )
