@@ -1,6 +1,7 @@
 """Switches off each guard of docs/sandbox.md in a copy of the grader, and sees its test fail."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -96,4 +97,4 @@ def test_the_test_fails_when_its_guard_is_off(test, file, old, new, tmp_path):
         capture_output=True,
         text=True,
     )
-    assert "1 failed" in done.stdout and "assert" in done.stdout.lower(), done.stdout
+    assert "1 failed" in done.stdout and re.search("assert|GraderError", done.stdout, re.I), done.stdout

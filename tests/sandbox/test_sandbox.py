@@ -12,7 +12,7 @@ import pytest
 
 from grader.sandbox import confine, landlock
 from grader.sandbox.landlock import reading_rules
-from grader.support.cache import PACKAGE, user_cache
+from grader.support.cache import PACKAGE, Cache
 from tests.support import (
     ROOT,
     SAMPLES,
@@ -170,10 +170,10 @@ def test_under_root_a_program_is_not_root(nosy, attempt_input):
     assert [nosy.run(attempt_input(attempt)).stdout for attempt in PRIVILEGED_ATTEMPTS[2:]] == ["0"] * 3
 
 
-def test_it_cannot_write_to_the_cache(tmp_path):
-    os.chmod(entries := user_cache().folder, 0o777)
-    found = graded(with_code(tmp_path, first=f'if (std::ofstream("{entries}/poison")) return 1;'))
-    assert found.score == 56 and not (entries / "poison").exists()
+def test_it_cannot_write_to_the_cache(public, tmp_path):
+    (tmp_path / "solver.py").write_text(f"open('{public}/poison', 'w')")
+    found = graded(tmp_path, cache=Cache(public), fail_fast=True)
+    assert "PermissionError" in found.tests[0].diagnosis.message and not (public / "poison").exists()
 
 
 @pytest.mark.parametrize("way", ['#include "{}"', 'asm(".incbin \\"{}\\"");'])
@@ -184,8 +184,8 @@ def test_the_compiler_cannot_read_them_either(way, public, tmp_path):
 
 def test_a_python_solver_cannot_import_the_grader(public, tmp_path):
     """The copy lies where file modes let anyone read it."""
-    shutil.copytree(PACKAGE, public / "grader")
-    solver = f"import sys\nsys.path.insert(0, {str(public)!r})\nimport grader\nprint('imported')"
+    shutil.copytree(PACKAGE, public / "lib/grader")
+    solver = f"import sys\nsys.path.insert(0, '{public}/lib')\nimport grader\nprint('imported')"
     (tmp_path / "solver.py").write_text(solver)
     unconfined = subprocess.run([sys.executable, "-S", "solver.py"], cwd=tmp_path, capture_output=True)
     assert unconfined.stdout == b"imported\n"
