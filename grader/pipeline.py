@@ -24,7 +24,7 @@ from grader.lab.options import Options, default_options, usable_cores
 from grader.model.results import Assessment, Submission
 from grader.model.sources import Sources
 from grader.run import build_program, tool_name
-from grader.sandbox.support import missing_support
+from grader.sandbox.features import missing_support
 from grader.sandbox.workspace import Workspace, workspace
 from grader.support.cache import key_of
 from grader.support.errors import UnreadableError, cause_and_cure

@@ -14,6 +14,7 @@ from grader.lab.kind import Lab
 from grader.model import results
 from grader.model.results import Results, Submission
 from grader.pipeline import grade_submission
+from grader.report.terminal import new_console, show
 from grader.support.errors import InputError
 from grader.support.files import refuse_to_replace, write_whole
 
@@ -47,11 +48,9 @@ def _once(arguments: Namespace, lab: Lab) -> int:
     if arguments.json:
         sys.stdout.buffer.write(results.encode(Results(lab=lab.config.name, submissions=(submission,))))
     else:
-        from grader.report.terminal import new_console, show
-
         show(new_console(), submission, lab.config.name)
     if arguments.page:
-        from grader.report.pages import feedback_page
+        from grader.report.pages import feedback_page  # Jinja is slow to load
 
         write_whole(arguments.page, feedback_page(submission, lab.config.name))
     print(
@@ -75,7 +74,7 @@ def _save_maze(submission: Submission, path: Path | None) -> str:
 
 
 def _watch(arguments: Namespace, lab: Lab) -> int:
-    import watchfiles
+    import watchfiles  # slow to load
 
     path = arguments.path.resolve()
     if not path.exists():

@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 
 from grader.compiler.driver import BuildError, Compiler
+from grader.compiler.leading_headers import leading_headers
 from grader.compiler.precompiled import precompiled, vocabulary
-from grader.compiler.prefix import leading_headers
 from grader.compiler.preprocessed import Line, merge, own_lines
 from grader.compiler.version import Version
 from grader.model.sources import Sources

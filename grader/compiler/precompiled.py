@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from grader.compiler.driver import BuildError, Compiler
-from grader.compiler.prefix import HEADERS, WORD, Vocabulary
+from grader.compiler.leading_headers import HEADERS, WORD, Vocabulary
 from grader.support.cache import Cache, key_of
 from grader.support.errors import GraderError
 from grader.support.files import write_whole

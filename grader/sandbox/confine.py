@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from grader.sandbox import landlock, syscalls
+from grader.sandbox.features import SET_SECCOMP, has_seccomp
 from grader.sandbox.job import MAX_THREADS, Job
 from grader.sandbox.landlock import checked, libc
 from grader.sandbox.signals import die_with_parent
-from grader.sandbox.support import SET_SECCOMP, has_seccomp
 from grader.support.errors import GraderError
 from grader.support.files import MB
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.sandbox import landlock
 from grader.sandbox.confine import uid_for
 from grader.sandbox.execute import execute
+from grader.sandbox.features import missing_seccomp, missing_support
 from grader.sandbox.job import Budget, Job
-from grader.sandbox.support import missing_seccomp, missing_support
 from grader.sandbox.workspace import workspace
 from grader.support.files import MB
 

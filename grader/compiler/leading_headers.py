@@ -10,8 +10,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 
-from grader.model.sources import without_comments
 from grader.model.value import Value
+from grader.support.cpp import without_comments
 
 HEADERS = ("fstream", "iostream", "sstream", "string")
 WORD = re.compile(r"[A-Za-z_]\w*")
@@ -97,7 +97,7 @@ class _Scan:
             elif not all(active) and not (name or "").startswith("el"):
                 continue
             elif name is None:
-                yield "", set(WORD.findall(re.sub(r'"(\\.|[^"\\])*"', "", line)))
+                yield "", set(WORD.findall(without_comments(line, literals=True)))
             elif name == "include":
                 yield from self._include(rest, file, depth)
             elif name == "define" and (macro := WORD.match(rest)) and self._is_free(macro[0]):
