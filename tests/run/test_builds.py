@@ -4,7 +4,12 @@ import subprocess
 
 import pytest
 
+from grader.intake import read_sources, single
+from grader.kinds import load_lab
 from grader.kinds.maze.kind import MazeKind
+from grader.lab.options import default_options
+from grader.run import build_program
+from grader.sandbox.workspace import workspace
 from tests import corpus
 from tests.support import (
     COMPILERS,
@@ -13,6 +18,7 @@ from tests.support import (
     SAMPLES,
     graded,
     graded_once,
+    in_matrix,
     needs_newest_gxx,
     solution,
     with_code,
@@ -36,6 +42,20 @@ def rows_under_plain_gxx(folder, scratch):
         key = (ROOT / f"expected/lab07_out_0{row}.txt").read_text()
         passed.append((scratch / "out").read_text(errors="replace").split() == key.split())
     return passed
+
+
+STYLES = sorted(corpus.STYLE_FOLDERS[0].iterdir())
+
+
+@pytest.mark.parametrize("style", [STYLES[0], *in_matrix(*STYLES[1:])], ids=lambda path: path.name)
+def test_the_ordinary_build_is_the_very_program_that_plain_gxx_makes(style):
+    lab = load_lab(ROOT)
+    sources = read_sources(single(style), ("c++",), lab.provided)
+    with workspace() as space:
+        ours = build_program(sources, lab, space, default_options(lab)).binary.path
+        plain = ["g++", "-std=c++17", "-O0", "-fno-stack-protector", "-w", *sources.units, "-o", "../plain"]
+        subprocess.run(plain, cwd=space.root / "src", check=True)
+        assert ours.read_bytes() == (space.root / "plain").read_bytes()
 
 
 UNSET = {
