@@ -5,7 +5,7 @@ import pytest
 from grader.intake import open_class, read_sources
 from grader.support.errors import InputError
 from tests import downloads
-from tests.downloads import OTHER_PROGRAM, PROGRAM, Attempt, under, write_folder, zipped
+from tests.downloads import OTHER_PROGRAM, PROGRAM, Attempt, under, write_folder, write_zip, zipped
 
 ANN, BO = Attempt("Ann Lee", "101", OTHER_PROGRAM), Attempt("Bo Ray", "102", PROGRAM)
 ANN_AGAIN = Attempt("Ann Lee", "101", PROGRAM, day=2)
@@ -46,6 +46,11 @@ def test_the_later_upload_counts_whatever_its_download_is_called(platform, form,
     assert [upload.student.lms_id for upload in uploads] == ["101", "102"]
     assert programs(uploads) == [PROGRAM] * 2 and not any(upload.concerns for upload in uploads)
     assert uploads[0].when > uploads[1].when > ()
+
+
+def test_two_downloads_in_one_zip(tmp_path):
+    weeks = {"1.zip": zipped(download("canvas", [ANN, BO])), "2.zip": zipped(download("canvas", [ANN_AGAIN]))}
+    assert programs(open_class(write_zip(tmp_path / "all.zip", weeks), tmp_path).uploads) == [PROGRAM] * 2
 
 
 def test_a_student_whose_name_changed_stays_one(uploads_in):

@@ -1,6 +1,7 @@
 """Looking through wrapper folders and zips for a class, and for the downloads that it is made of."""
 
 import contextlib
+import io
 import os
 import re
 from math import inf
@@ -55,7 +56,7 @@ class Search:
     def roster(self, items: list[Item]) -> Roster:
         """Everyone in `items`: in an LMS's layout, in downloads that lie among them, and on their own."""
         top = read_download(items)
-        found = [(item, inner) for item in top.others if (inner := self._download_in(item))]
+        found = self._downloads_among(top.others)
         # Files that a platform named for just one student may be someone's own upload.
         alone = sum(item.may_hold_work for item in items) == 1
         sure = [top, *(one for _, one in found if alone or len({(c.lms_id, c.name) for c in one.claims}) > 1)]
@@ -79,25 +80,29 @@ class Search:
         top = top._replace(others=[item for item in top.others if item.name not in taken])
         return roster_of([top, *downloads])
 
-    def _download_in(self, item: Item) -> Download | None:
-        """The download that the item is, if that is quick to tell. Reading an upload reports its trouble."""
-        if holds_results(item):
-            return None
+    def _downloads_among(self, items: list[Item]) -> list[tuple[Item, Download]]:
+        # A zip within an archive must be copied out to be listed, which is too slow for a whole class's.
+        packed = [item.parts[0].size for item in items if not item.is_folder and item.parts[0].is_packed]
+        copy = len(packed) <= limits.MAX_ARCHIVES and sum(packed) <= limits.MAX_UNPACKED
+        found = []
+        for item in items:
+            with contextlib.suppress(UnreadableError):  # reading a student's upload reports its trouble
+                inner = self._as_download(item, copy=copy)
+                is_claimed = len(inner.claims) > sum(other.may_hold_work for other in inner.others)
+                if is_claimed and not holds_results(item):
+                    found.append((item, inner))
+        return found
+
+    def _as_download(self, item: Item, *, copy: bool) -> Download:
+        if item.is_folder:
+            return read_download(self._unzipped(self.unwrapped(self.items(item.parts))), item.name)
         try:
-            items = (
-                self._unzipped(self.unwrapped(self.items(item.parts)))
-                if item.is_folder
-                else self._in_zip(item)
-            )
-            inner = read_download(items, item.name)
+            return read_download(self._in_zip(item, copy=copy), item.name)
         except ArchiveError:
             # A zip that is cut short has no index, but it starts with the name of its first file.
-            with parts.open_file(item.parts[0]) as file:
-                first = self.items([Part(zips.name_at(file, 0), "skipped")])
-            inner = read_download(first, item.name)._replace(is_cut_short=True)
-        except UnreadableError:
-            return None
-        return inner if len(inner.claims) > sum(other.may_hold_work for other in inner.others) else None
+            start = io.BytesIO(next(parts.chunks(item.parts[0]), b""))
+            first = self.items([Part(zips.name_at(start, 0), "skipped")])
+            return read_download(first, item.name)._replace(is_cut_short=True)
 
     def _unzipped(self, items: list[Item]) -> list[Item]:
         """What the zip holds, if `items` are a zip of no platform's naming and no other work."""
@@ -107,9 +112,12 @@ class Search:
                 return self._in_zip(work[0])
         return items
 
-    def _in_zip(self, item: Item) -> list[Item]:
-        quick = names.suffix(item.name) == ".zip" and not item.is_folder and not item.parts[0].is_packed
-        return self.unwrapped(self.unpack(item.parts[0], work=0)) if quick else []
+    def _in_zip(self, item: Item, *, copy: bool = False) -> list[Item]:
+        """LimitError if listing it takes any unpacking, apart from the `copy` of a zip within an archive."""
+        if item.is_folder or names.suffix(item.name) != ".zip":
+            return []
+        part = item.parts[0]
+        return self.unwrapped(self.unpack(part, work=part.size if copy and part.is_packed else 0))
 
 
 def _trace(claim: Claim) -> tuple[str, str]:
