@@ -1,7 +1,8 @@
-"""The results folder on disk: what may be written there, who holds it, and the files for people to read."""
+"""The results folder on disk: what may be written there, who holds it, and the reports in it."""
 
 import contextlib
 import fcntl
+import itertools
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from grader.classroom import (
+    ADJUSTMENTS,
     FEEDBACK,
     GRADES,
     OWN_NAMES,
@@ -17,26 +19,35 @@ from grader.classroom import (
     RESULTS,
     STATE,
     is_part_of_record,
-    record,
 )
+from grader.classroom.record import stored
 from grader.classroom.sheet import as_csv
 from grader.intake import Roster, open_class
 from grader.model import results as results_file
 from grader.model.results import Results
 from grader.report.overview import grade_rows
-from grader.report.pages import class_page, feedback_page, is_our_page, page_name
+from grader.report.pages import class_page, feedback_page, is_our_page, page_name, was_edited
 from grader.support.errors import InputError
-from grader.support.files import refuse_to_replace, write_whole
+from grader.support.files import refuse_to_replace, strictest_mode, write_whole
 
 INCOMING = f"{STATE}/incoming"
+_EDITED = f"{RECORD}/edited"
 
 
 def open_download(path: Path, out: Path, scratch: Path) -> Roster:
     """The results may lie within the class's folder, but not within a submission."""
     if is_part_of_record(path, out):
         raise InputError(f"{path} is a part of the results in {out}. To grade those again, leave out PATH.")
-    in_use = (out / STATE).exists() or ((out / RESULTS).is_file() and _is_our_json(out / RESULTS))
-    roster = open_class(path, scratch, (*(out / name for name in OWN_NAMES), *[out] * in_use))
+    try:
+        roster = open_class(path, scratch, (*(out / name for name in OWN_NAMES), *[out] * _is_in_use(out)))
+    except InputError as error:
+        if "is one submission" not in str(error) or not _is_in_use(out):
+            raise
+        holder = path.parent if path.parent.resolve() not in out.resolve().parents else "FOLDER"
+        raise InputError(
+            f"{path} is one submission. To add it to the class in {out}, name it after its student's id, "
+            f"put it in a folder that holds only submissions, and grade that folder: grader grade {holder}"
+        ) from error
     around = {str(folder) for folder in (out.resolve(), *out.resolve().parents)}
     for upload in roster.uploads:
         if any(
@@ -45,6 +56,10 @@ def open_download(path: Path, out: Path, scratch: Path) -> Roster:
         ):
             raise InputError(f"{out} is inside the submission of {upload.student.id}. Name another --out.")
     return roster
+
+
+def _is_in_use(out: Path) -> bool:
+    return (out / STATE).exists() or ((out / RESULTS).is_file() and _is_our_json(out / RESULTS))
 
 
 def refuse_foreign_files(out: Path, students: Iterable[str], *, force: bool) -> None:
@@ -56,7 +71,12 @@ def refuse_foreign_files(out: Path, students: Iterable[str], *, force: bool) -> 
         refuse_to_replace(page, is_our_page, force=force)
     # Copies of marks are only ever added, and may be there before the rest.
     others = [path.name for path in (out / RECORD).glob("[!.]*") if path.name != "marks"]
-    if others and not force and not (out / record.FILE).exists():
+    if others and not force and not (out / stored.FILE).exists():
+        if _is_in_use(out) and {*others} <= {"lab", "sources", "edited"}:
+            raise InputError(
+                f"{out / stored.FILE} is missing. It says whose sources are kept, and what each mark was "
+                "given for. Put back a copy of it, or grade the whole download again with --lab and --force."
+            )
         raise InputError(
             f"The grader would keep its record in {out / RECORD}, which holds other files ({others[0]}). "
             "Name another --out, or add --force to use that folder anyway."
@@ -91,18 +111,41 @@ def sole_use_of(out: Path, wait: Callable[[], None]) -> Iterator[None]:
             shutil.rmtree(out / INCOMING, ignore_errors=True)
 
 
-def publish(out: Path, results: Results, removed: Iterable[str]) -> None:
+def publish(out: Path, results: Results, before: Results | None, removed: Iterable[str]) -> list[str]:
+    """Writes the reports, and says where it kept those that had been edited by hand."""
+    edited = []
+    table, grades = out / GRADES, as_csv(grade_rows(results)).encode()
+    if table.is_file() and (old := table.read_bytes()) not in (b"", grades):
+        edited += [] if before and old == as_csv(grade_rows(before)).encode() else [_keep_edited(table, out)]
+    write_whole(table, grades)  # before the results, by which the next run recognises it
     write_whole(out / RESULTS, results_file.encode(results))
-    write_whole(out / GRADES, as_csv(grade_rows(results)).encode())
     (out / FEEDBACK).mkdir(exist_ok=True)
-    for submission in results.submissions:
-        page, content = out / FEEDBACK / page_name(submission.id), feedback_page(submission, results.lab)
-        if not page.is_file() or page.read_bytes() != content:
+
+    def replace_page(page: Path, content: bytes) -> None:
+        old = page.read_bytes() if page.is_file() else b""
+        if old != content:
+            edited.extend([_keep_edited(page, out)] if was_edited(old) else [])
             write_whole(page, content, durable=False)
+
+    for submission in results.submissions:
+        replace_page(out / FEEDBACK / page_name(submission.id), feedback_page(submission, results.lab))
     for page in (out / FEEDBACK / page_name(student) for student in removed):
         if page.is_file() and is_our_page(page):
+            edited += [_keep_edited(page, out)] if was_edited(page.read_bytes()) else []
             page.unlink()
-    write_whole(out / REPORT, class_page(results))
+    replace_page(out / REPORT, class_page(results))
+    return edited
+
+
+def _keep_edited(path: Path, out: Path) -> str:
+    (out / _EDITED).mkdir(exist_ok=True)
+    copies = (out / _EDITED / f"{path.stem}-{number}{path.suffix}" for number in itertools.count(1))
+    copy = next(copy for copy in copies if not copy.exists())
+    write_whole(copy, path.read_bytes(), mode=strictest_mode([path, path.parent]))
+    return (
+        f"{path} seems to have been edited by hand. Your version is now {copy}, and does not count. "
+        f"Type points and comments in {ADJUSTMENTS}."
+    )
 
 
 def _is_our_json(path: Path) -> bool:

@@ -3,18 +3,23 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom import ADJUSTMENTS, RESULTS, STATE, adjustments, backups, folder, labs, members
-from grader.classroom import record as record_file
-from grader.classroom.ledger import Ledger
-from grader.classroom.record import Member, Record
-from grader.classroom.versions import NOT_KEPT, Arrival, Download, Keeper
+from grader.classroom import ADJUSTMENTS, RESULTS, STATE, folder
+from grader.classroom.adjustments import backups
+from grader.classroom.adjustments.file import add_lines, digest_of_lines, open_sheet, read_lines
+from grader.classroom.adjustments.held import Marks
+from grader.classroom.record import stored, students
+from grader.classroom.record.lab import accept_lab, keep_copy, remembered_lab
+from grader.classroom.record.sources import NOT_KEPT, Download, SourceStore
+from grader.classroom.record.stored import Member, Record
+from grader.classroom.record.versions import Arrival, doubts
+from grader.classroom.record.wrong_download import why_unrelated
 from grader.classroom.workers import assess_all
-from grader.intake import Roster, Upload, names
+from grader.intake import Roster, names
 from grader.judge.score import maxima, score
 from grader.lab.config import TOTAL
 from grader.lab.kind import Lab
@@ -66,7 +71,7 @@ def grade_class(request: Request, progress: Callable[[int, int], None], wait: Ca
     path, out = request.path, request.out
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
         roster = folder.open_download(path, out, Path(scratch)) if path else Roster("folder", ())
-        if not path and not any((out / name).exists() for name in (record_file.FILE, RESULTS)):
+        if not path and not any((out / name).exists() for name in (stored.FILE, RESULTS)):
             raise InputError(f"{out} holds no class yet. Name the submissions: grader grade PATH")
         folder.refuse_foreign_files(
             out, (upload.student.id for upload in roster.uploads), force=request.force
@@ -79,53 +84,55 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     out, marks_file = request.out, request.out / ADJUSTMENTS
     before = folder.earlier_results(out)
     earlier = {submission.id: submission for submission in before.submissions} if before else {}
-    record = record_file.load(out, before)
-    lab = request.lab or labs.remembered_lab(record.lab, before, out)
-    known_lab = labs.accept_lab(lab, record.lab, out, switch=request.switch_lab)
-    present, removed = members.remove(members.pair(record.members, roster.uploads), request.remove)
+    record = stored.load(out, before)
+    lab = request.lab or remembered_lab(record.lab, before, out)
+    known_lab = accept_lab(lab, record.lab, out, switch=request.switch_lab)
+    present, removed = students.remove(students.pair(record.members, roster.uploads), request.remove)
     folder.refuse_foreign_files(out, (member.student.id for member, _ in present), force=request.force)
-    students = [member.as_in(upload.student) if upload else member.student for member, upload in present]
-    students += [member.student for member in removed]
-    ledger = Ledger(record, earlier, students, maxima(lab.config), known_lab.identity)
+    enrolled = [member.as_in(upload.student) if upload else member.student for member, upload in present]
+    marks = Marks(
+        record, earlier, [*enrolled, *(member.student for member in removed)], maxima(lab.config), known_lab
+    )
     notices = backups.recover(out, before)
     # Read now to fail before the long part, and again after it for marks typed meanwhile.
-    ledger.read(adjustments.open_sheet(marks_file))
+    marks.read(open_sheet(marks_file))
 
     assessments, options = Cache(out / STATE / "assessments"), default_options(lab)
     hidden = (*options.hidden, *(path.resolve() for path in (request.path, out) if path))
-    keeper = Keeper(out, out / folder.INCOMING, lab, replace(options, assessments=assessments, hidden=hidden))
-    entries = _assess(present, keeper, request, roster, progress)
+    store = SourceStore(
+        out, out / folder.INCOMING, lab, replace(options, assessments=assessments, hidden=hidden)
+    )
+    entries = _assess(present, store, request, roster, progress)
     arrivals = [(entry.arrival, entry.found) for entry in entries if entry.arrival]
-    if earlier and not request.allow_unrelated and (why := members.why_stray(arrivals, earlier.keys(), lab)):
+    if earlier and not request.allow_unrelated and (why := why_unrelated(arrivals, earlier.keys(), lab)):
         raise InputError(
             f"{request.path} {why}. Nothing in {out} was changed. Name another results folder with --out, "
             "or add --allow-unrelated if it does belong to this class."
         )
 
-    sheet = adjustments.open_sheet(marks_file)
-    ledger.read(sheet)
-    submissions = tuple(
-        _scored(entry, earlier.get(entry.member.student.id), lab, ledger) for entry in entries
-    )
+    sheet = open_sheet(marks_file)
+    marks.read(sheet)
+    duplicates = students.possible_duplicates(enrolled)
+    submissions = tuple(_scored(entry, earlier, duplicates, lab, marks) for entry in entries)
     results = Results(
         lab=lab.config.name,
         submissions=submissions,
         skipped=before.skipped if before and not request.path else roster.skipped,
-        adjustments=adjustments.digest_of_lines(adjustments.read_lines(sheet)),
+        adjustments=digest_of_lines(read_lines(sheet)),
     )
 
     # The record first, so that the results never tell of anything that it lacks.
-    if not (out / record_file.FILE).exists():  # which marks the folder around it as ours
-        record_file.save(out, record)
+    if not (out / stored.FILE).exists():  # which marks the folder around it as ours
+        stored.save(out, record)
     for index, entry in enumerate(entries):
-        keeper.keep(index, entry.member)
-    labs.keep_copy(lab, out)
+        store.keep(index, entry.member)
+    keep_copy(lab, out)
     notices += backups.back_up(out, sheet, before)
-    everyone = (*(entry.member for entry in entries), *removed)
-    record_file.save(out, Record(lab=known_lab, members=everyone, marks=ledger.bases))
-    folder.publish(out, results, (member.student.id for member in removed))
-    sheet = adjustments.open_sheet(marks_file)
-    adjustments.add_lines(marks_file, sheet, ledger.unasked(sheet, submissions))
+    members = (*(entry.member for entry in entries), *removed)
+    stored.save(out, Record(lab=known_lab, members=members, marks=marks.bases))
+    notices += folder.publish(out, results, before, (member.student.id for member in removed))
+    sheet = open_sheet(marks_file)
+    add_lines(marks_file, sheet, marks.new_lines(sheet, submissions))
     assessments.prune()
     failures = [
         f"{entry.member.student.id}: {entry.found.problem}"
@@ -136,8 +143,8 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
 
 
 def _assess(
-    present: Sequence[tuple[Member, Upload | None]],
-    keeper: Keeper,
+    present: Sequence[students.Pair],
+    store: SourceStore,
     request: Request,
     roster: Roster,
     progress: Callable[[int, int], None],
@@ -147,16 +154,20 @@ def _assess(
     name = names.label(os.path.relpath(path, request.out.resolve()))
     download = Download(path, name, time, request.allow_older)
 
-    def assess(index: int) -> Assessment:
+    def assess(index: int) -> Iterable[Arrival | Assessment]:
         member, upload = present[index]
-        return keeper.receive(index, member, upload, download) if upload else keeper.assess_kept(member)
+        return store.receive(index, member, upload, download) if upload else [store.assess_kept(member)]
 
     found: dict[int, Assessment] = {}
+    arrivals: dict[int, Arrival] = {}
     with contextlib.closing(assess_all(len(present), assess, request.jobs)) as work:
-        for index, assessment in work:
-            found[index] = assessment
-            progress(len(found), len(present))
-    arrivals, entries = keeper.arrivals(), []
+        for index, answer in work:
+            if isinstance(answer, Arrival):
+                arrivals[index] = answer
+            else:
+                found[index] = answer
+                progress(len(found), len(present))
+    entries = []
     for index, (member, upload) in enumerate(present):
         if arrival := arrivals.get(index):
             member = arrival.member
@@ -166,16 +177,19 @@ def _assess(
     return entries
 
 
-def _scored(entry: _Entry, earlier: Submission | None, lab: Lab, ledger: Ledger) -> Submission:
-    member = entry.member
-    applied, held = ledger.settle(member.student.id, member.fingerprint)
-    doubts = [Question(TOTAL, member.doubt)] if member.doubt else []
-    return score(member.student, _best(entry, earlier, lab), lab, applied, [*doubts, *held])
+def _scored(
+    entry: _Entry, earlier: Mapping[str, Submission], duplicates: Mapping[str, str], lab: Lab, marks: Marks
+) -> Submission:
+    member, name = entry.member, entry.member.student.id
+    found = _best(entry, earlier.get(name), lab)
+    applied, held = marks.applied_and_held(name, member.current.fingerprint)
+    questions = [Question(TOTAL, why) for why in (*doubts(member, found, lab), duplicates.get(name)) if why]
+    return score(member.student, found, lab, applied, [*questions, *held])
 
 
 def _best(entry: _Entry, earlier: Submission | None, lab: Lab) -> Assessment:
     """Our failure never replaces a good result. If that one is out of date, it needs manual review."""
-    found, work = entry.found, entry.member.fingerprint
+    found, work = entry.found, entry.member.current.fingerprint
     if found.status != "grader_error" or earlier is None or earlier.status not in ("graded", "build_failed"):
         return replace(found, fingerprint=work)
     kept = Assessment(**{name: getattr(earlier, name) for name in Assessment.__struct_fields__})

@@ -11,6 +11,7 @@ from unicodedata import normalize
 from grader.model.value import Value
 from grader.support.errors import InputError
 from grader.support.files import read_text
+from grader.support.text import excerpt
 
 MAX_MB = 50
 SEPARATORS = ",;\t|"
@@ -45,6 +46,29 @@ def plain_id(cell: str) -> str:
     """The same for an id before and after a spreadsheet took it for a number."""
     (cell,) = plain([cell.strip().lstrip("'")])
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", cell)
+
+
+class Spellings:
+    """Finds what a typed name means, if it can mean only one thing."""
+
+    def __init__(self, spellings: Iterable[tuple[str, Sequence[str]]]) -> None:
+        self._exact: set[str] = set()
+        self._loose: dict[str, set[str]] = {}
+        for name, others in spellings:
+            self._exact.add(name)
+            for spelling in filter(None, (name, *others)):
+                self._loose.setdefault(plain_id(spelling), set()).add(name)
+
+    def find(self, typed: str) -> set[str]:
+        exact = self._exact & {typed, typed.removeprefix("'")}
+        return exact or self._loose.get(plain_id(typed), set())
+
+    def one(self, typed: str, what: str) -> str:
+        found = self.find(typed)
+        if len(found) == 1:
+            return next(iter(found))
+        doubt = f"could be {' or '.join(sorted(found))}" if found else f"is no known {what}"
+        raise InputError(f'"{excerpt(typed)}" {doubt}.')
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool], wanted: str) -> Sheet:

@@ -4,14 +4,15 @@ import contextlib
 import multiprocessing
 import signal
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
-import msgspec
-
+from grader.classroom.record.versions import Arrival
 from grader.model.results import Assessment
 from grader.sandbox.signals import INTERRUPTS, die_with_parent, interrupts_held
+
+Job = Callable[[int], Iterable[Arrival | Assessment]]  # for one index; it ends with the assessment
 
 _DIED = Assessment(
     status="grader_error",
@@ -19,10 +20,8 @@ _DIED = Assessment(
 )
 
 
-def assess_all(
-    count: int, assess: Callable[[int], Assessment], jobs: int
-) -> Generator[tuple[int, Assessment], None, None]:
-    """Yields each index with its assessment, as they finish."""
+def assess_all(count: int, assess: Job, jobs: int) -> Generator[tuple[int, Arrival | Assessment], None, None]:
+    """Yields each index with what its job yields, as it comes."""
     waiting = iter(range(count))
     busy: dict[Connection, tuple[BaseProcess, int]] = {}
 
@@ -43,17 +42,18 @@ def assess_all(
             for pipe in [pipe for pipe in busy if pipe in ready]:
                 process, index = busy[pipe]
                 try:
-                    found = msgspec.msgpack.decode(pipe.recv_bytes(), type=Assessment)
+                    found = pipe.recv()
                 except (EOFError, OSError):
                     found = _DIED
-                del busy[pipe]
-                hand_out(None if found is _DIED else (pipe, process))
+                if isinstance(found, Assessment):
+                    del busy[pipe]
+                    hand_out(None if found is _DIED else (pipe, process))
                 yield index, found
     finally:
         _stop([process for process, _ in busy.values()])
 
 
-def _start(assess: Callable[[int], Assessment]) -> tuple[Connection, BaseProcess]:
+def _start(assess: Job) -> tuple[Connection, BaseProcess]:
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, assess), daemon=True)
     with interrupts_held():
@@ -70,7 +70,7 @@ def _stop(processes: Sequence[BaseProcess]) -> None:
         process.kill()
 
 
-def _serve(pipe: Connection, assess: Callable[[int], Assessment]) -> None:
+def _serve(pipe: Connection, assess: Job) -> None:
     # The parent answers Ctrl-C. Leaving by an exception lets a worker end its program and clear its folder.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
@@ -78,4 +78,5 @@ def _serve(pipe: Connection, assess: Callable[[int], Assessment]) -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, INTERRUPTS)
     with contextlib.suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
-            pipe.send_bytes(msgspec.msgpack.encode(assess(pipe.recv())))
+            for found in assess(pipe.recv()):
+                pipe.send(found)

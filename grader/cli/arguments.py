@@ -60,7 +60,7 @@ def make_parser() -> argparse.ArgumentParser:
     grade.add_argument("--out", type=Path, default=Path("results"), metavar="DIR", help="default: results")
     grade.add_argument("-j", "--jobs", type=_at_least_one, metavar="N", help="default: one for each core")
     grade.add_argument(
-        "--remove", action="append", default=[], metavar="ID", help="take this student out of the class"
+        "--remove", action="append", default=[], metavar="ID", help="take this student out, by id or by name"
     )
     for option, summary in (
         ("--switch-lab", "regrade the class with another lab than it was graded with"),

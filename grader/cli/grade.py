@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from grader.classroom.labs import is_copy
+from grader.classroom.record.lab import is_copy
 from grader.classroom.run import Graded, Request, grade_class
 from grader.cli import COULD_NOT
 from grader.kinds import load_lab

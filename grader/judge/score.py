@@ -1,4 +1,4 @@
-"""The only arithmetic on points: an assessment and a person's adjustments, priced by the lab."""
+"""The only arithmetic on points: it scores an assessment, and applies the instructor's marks."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +11,7 @@ from grader.model.value import Value
 
 
 class Adjustment(Value, frozen=True):
-    """A person's word on one row, the deduction or the total. It may be a comment alone."""
+    """The instructor's mark for one row, the deduction or the total. It may be a comment alone."""
 
     points: float | None
     comment: str = ""
@@ -42,7 +42,7 @@ def score(
     most, adjustments = maxima(lab.config), adjustments or {}
     given = {name: _tidy(item.points) for name, item in adjustments.items() if item.points is not None}
 
-    def priced(name: str, earned: bool) -> dict[str, object]:
+    def points_of(name: str, earned: bool) -> dict[str, object]:
         return {
             "points": given.get(name, most[name] if earned else 0),
             "max_points": most[name],
@@ -54,9 +54,9 @@ def score(
         ran.get(row.id) or Row(row.id, case.title, "not_run")
         for row, case in zip(lab.config.rows, lab.cases, strict=True)
     ]
-    tests = tuple(replace(row, **priced(row.id, row.verdict == "pass")) for row in rows)
+    tests = tuple(replace(row, **points_of(row.id, row.verdict == "pass")) for row in rows)
     marks = [reviewed.get(name) or ReviewRow(name, "not_checked", "") for name in lab.config.review]
-    review = tuple(replace(row, **priced(row.id, row.state == "earned")) for row in marks)
+    review = tuple(replace(row, **points_of(row.id, row.state == "earned")) for row in marks)
     taken = abs(given.get(DEDUCTION, most[DEDUCTION] if found.findings else 0))
     deductions = (Deduction(-taken, found.findings, DEDUCTION in given),) if found.findings or taken else ()
     total = max(0, sum(row.points for row in tests) - taken) + sum(row.points for row in review)
@@ -101,7 +101,7 @@ def _conflict(given: Mapping[str, Points], total: Points) -> list[Question]:
 
 
 def lost_points(submission: Submission) -> bool:
-    """Rows that wait for a person are not lost."""
+    """Points that still need manual review are not lost."""
     waiting = sum(
         row.max_points for row in submission.review if row.state == "needs_person" and not row.adjusted
     )

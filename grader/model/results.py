@@ -38,7 +38,7 @@ class Finding(Value, frozen=True):
 
 
 class Mistake(Value, frozen=True):
-    """`summary` is the same wherever the mistake recurs; `detail` says where it shows in one row."""
+    """`summary` is the same wherever the mistake recurs; `detail` says where it shows in one test."""
 
     kind: str
     summary: str
@@ -87,6 +87,8 @@ class Difference(Value, frozen=True):
 
 
 class Row(Value, frozen=True):
+    """The result of one test, which `lab.toml` calls a row."""
+
     id: str
     title: str
     verdict: Verdict
@@ -153,6 +155,10 @@ class Assessment(Value, frozen=True, kw_only=True):
     def passes_every_test(self) -> bool:
         return self.status == "graded" and all(row.verdict == "pass" for row in self.tests)
 
+    @property
+    def passes_some_test(self) -> bool:
+        return any(row.verdict == "pass" for row in self.tests)
+
 
 class Student(Value, frozen=True):
     """`id` is unique in the class and the same from one download to the next."""
@@ -179,7 +185,7 @@ class Question(Value, frozen=True):
 
 
 class Submission(Assessment, frozen=True, kw_only=True):
-    """A scored assessment. While `needs_person` lists a reason, the score is not final."""
+    """A scored assessment. While `needs_person` lists a reason for manual review, the score is not final."""
 
     id: str
     name: str = ""

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 def pytest_addoption(parser: "pytest.Parser") -> None:
     group = parser.getgroup("grader")
     group.addoption(
-        "--submission", metavar="PATH", help="run the lab's rubric on this submission, a test per row"
+        "--submission", metavar="PATH", help="run the lab's rubric on this submission, a test for each line"
     )
     group.addoption("--submission-lab", metavar="DIR", help="the lab folder for --submission")
 

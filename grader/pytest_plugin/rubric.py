@@ -1,4 +1,4 @@
-"""The rubric as pytest tests, one for each row. The submission is graded once, when the first one runs."""
+"""The rubric as pytest tests, one for each line. The submission is graded once, for the first of them."""
 
 from functools import cached_property
 from pathlib import Path

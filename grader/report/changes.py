@@ -43,7 +43,6 @@ def _what_differs(then: Submission, now: Submission) -> str:
     old, new = (
         {line.name: f"{line.result} {line.points}" for line in feedback.rubric(s)} for s in (then, now)
     )
-    from deepdiff import DeepDiff
-
-    levels = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0).get("values_changed", [])
-    return "; ".join(f"{level.path(output_format='list')[0]}: {level.t1} -> {level.t2}" for level in levels)
+    return "; ".join(
+        f"{name}: {old[name]} -> {line}" for name, line in new.items() if old.get(name, line) != line
+    )

@@ -17,6 +17,7 @@ from grader.report.overview import remarks
 from grader.support.text import printable
 
 _BINS = 8
+_CHECKSUM = b"<!-- checksum "
 
 
 @functools.cache
@@ -72,7 +73,17 @@ def class_page(results: Results) -> bytes:
 
 
 def _render(template: str, **values: object) -> bytes:
-    return printable(_templates().get_template(template).render(values)).encode()
+    page = printable(_templates().get_template(template).render(values)).encode()
+    return page + _checksum(page)
+
+
+def _checksum(page: bytes) -> bytes:
+    return b"%s%s -->\n" % (_CHECKSUM, hashlib.sha256(page).hexdigest()[:16].encode())
+
+
+def was_edited(page: bytes) -> bool:
+    written, found, _ = page.partition(_CHECKSUM)
+    return bool(found) and page != written + _checksum(written)
 
 
 def _bins(scores: list[float], most: float) -> list[tuple[str, int]]:

@@ -1,4 +1,4 @@
-"""`grader grade`: a class, a person's marks, and regrading."""
+"""`grader grade`: a class, the instructor's marks, and regrading."""
 
 import csv
 import json
@@ -11,9 +11,9 @@ from unicodedata import normalize
 
 import pytest
 
+from tests.classroom.support import HALF, RIGHT, SUMS, Term, graded_samples
 from tests.support import (
     GRADER,
-    ROOT,
     SAMPLES,
     SCORES,
     edit,
@@ -26,20 +26,26 @@ from tests.support import (
 )
 
 
-@pytest.fixture(scope="module")
-def graded_samples(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("graded")
-    shutil.copytree(SAMPLES, folder / "class")
-    shutil.copytree(SAMPLES / "correct_python", folder / "class/007")
-    shutil.copytree(SAMPLES / "leak", folder / "class/=José")
-    assert grader("grade", "class", cwd=folder).returncode == 0
-    return folder
-
-
 @pytest.fixture
-def here(graded_samples, tmp_path):
+def here(tmp_path_factory, tmp_path):
     """A folder with `class/` and its `results/`, to change."""
-    return shutil.copytree(graded_samples, tmp_path / "here")
+    return shutil.copytree(graded_samples(tmp_path_factory.getbasetemp()), tmp_path / "here")
+
+
+@pytest.fixture(params=["sums", pytest.param("samples", marks=pytest.mark.matrix)])
+def again(request):
+    """The same, for a test that grades everyone anew. The quick suite takes a small class."""
+    if request.param == "samples":
+        return request.getfixturevalue("here")
+    term = request.getfixturevalue("term")
+    term.hand_in("class", **{f"copy{number}": f"{RIGHT}# {number}\n" for number in range(6)})
+    shutil.rmtree(term.out)
+    term.grade("class", "--lab", "lab")
+    return term.folder
+
+
+def command(folder):
+    return ["grade", "class", *["--lab", "lab"] * (folder / "lab").exists()]
 
 
 def scores(folder):
@@ -67,11 +73,11 @@ def test_the_files_that_a_run_writes(here):
     assert (finding["kind"], finding["file"], finding["line"]) == ("leak", "Maze.cpp", 6)
 
 
-def test_the_number_of_jobs_and_the_cache_change_nothing(here, tmp_path):
-    before = outputs(here)
-    shutil.rmtree(here / "results")
-    grader("grade", "class", "-j", "1", cwd=here, env={"GRADER_CACHE": str(tmp_path / "empty")})
-    assert outputs(here) == before
+def test_the_number_of_jobs_and_the_cache_change_nothing(again, tmp_path):
+    before = outputs(again)
+    shutil.rmtree(again / "results")
+    grader(*command(again), "-j", "1", cwd=again, env={"GRADER_CACHE": str(tmp_path / "empty")})
+    assert outputs(again) == before
 
 
 def test_only_what_changed_is_graded_again_and_the_move_explained(here, lab):
@@ -90,7 +96,7 @@ def test_only_what_changed_is_graded_again_and_the_move_explained(here, lab):
     assert assessments(here) == after
 
 
-def test_rows_that_await_a_person_are_prefilled_once_and_their_marks_survive(here):
+def test_questions_for_manual_review_are_prefilled_once_and_their_marks_survive(here):
     sheet = here / "results/adjustments.csv"
     assert [line.split(",")[:3] for line in sheet.read_text("utf-8-sig").splitlines()[:3]] == [
         ["student", "row", "points"],
@@ -101,7 +107,7 @@ def test_rows_that_await_a_person_are_prefilled_once_and_their_marks_survive(her
         edit(sheet, f"'007,{row},,", f"'007,{row},1.5,Neat <b>work</b>")
     typed = sheet.read_bytes()
     for _ in range(2):
-        grader("grade", "class", cwd=here)
+        Term(here).grade("class")
         assert scores(here)["007"] == 54.5 and not results(here / "results")["007"]["needs_person"]
         assert sheet.read_bytes() == typed
     assert "Neat &lt;b&gt;work" in (here / "results/feedback/007.html").read_text()
@@ -136,7 +142,7 @@ MARKS = 'student,row,points,comment\n=José,deduction,0,Très bien\nwrong_order,
 def test_marks_read_the_same_however_excel_saved_them(saved, here):
     (here / "results/adjustments.csv").write_bytes(saved)
     for _ in range(2):  # the first run adds the open questions to the file
-        assert grader("grade", "class", cwd=here).returncode == 0
+        Term(here).grade("class")
         assert [scores(here)[name] for name in ("=José", "wrong_order", "007")] == [56, 18.5, 55]
         assert results(here / "results")["=José"]["comments"] == ["deduction: Très bien"]
 
@@ -191,21 +197,21 @@ def test_a_run_that_fails_keeps_the_good_results(here, tmp_path):
 
 def start(folder):
     return subprocess.Popen(
-        [*GRADER, "grade", "class"], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [*GRADER, *command(folder)], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_is_resumed(sent, here):
-    before = outputs(here)
-    shutil.rmtree(here / "results/.state")
-    running = start(here)
-    finished = wait_for(lambda: assessments(here))
+def test_an_interrupted_run_is_resumed(sent, again):
+    before = outputs(again)
+    shutil.rmtree(again / "results/.state")
+    running = start(again)
+    finished = wait_for(lambda: assessments(again))
     running.send_signal(sent)
     running.wait(60)
-    assert outputs(here) == before
-    assert grader("grade", "class", cwd=here).returncode == 0
-    assert finished.items() <= assessments(here).items() and outputs(here) == before
+    assert outputs(again) == before
+    assert grader(*command(again), cwd=again).returncode == 0
+    assert finished.items() <= assessments(again).items() and outputs(again) == before
 
 
 def test_a_killed_worker_costs_one_submission_and_not_the_class(tmp_path):
@@ -221,11 +227,11 @@ def test_a_killed_worker_costs_one_submission_and_not_the_class(tmp_path):
     assert running.wait(120) == 2 and scores(tmp_path) == {"a_sleeper": None, "leak": 46}
 
 
-def test_two_runs_on_one_folder(here):
-    before = outputs(here)
-    shutil.rmtree(here / "results")
-    assert [run.wait(300) for run in [start(here), start(here)]] == [0, 0]
-    assert outputs(here) == before
+def test_two_runs_on_one_folder(again):
+    before = outputs(again)
+    shutil.rmtree(again / "results")
+    assert [run.wait(300) for run in [start(again), start(again)]] == [0, 0]
+    assert outputs(again) == before
 
 
 @needs_root
@@ -260,8 +266,7 @@ def test_results_of_a_later_format_are_left_alone(here):
 
 
 def test_the_output_folder_may_lie_inside_the_class(tmp_path):
-    shutil.copytree(SAMPLES / "leak", tmp_path / "one")
-    shutil.copytree(SAMPLES / "vector", tmp_path / "two")
+    Term(tmp_path).hand_in(".", one=RIGHT, two=HALF)
     for _ in range(2):
-        grader("grade", ".", "--lab", ROOT, cwd=tmp_path)
-        assert scores(tmp_path) == {"one": 46, "two": 44}
+        Term(tmp_path).grade(".", "--lab", SUMS / "lab")
+        assert scores(tmp_path) == {"one": 10, "two": 4}

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.classroom.support import graded_samples
 from tests.support import SAMPLES, grader, solution
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -24,6 +25,9 @@ def out(tmp_path_factory):
     )
     solution(
         folder / "class/large_only", ("Maze.cpp", "cell = VISITED", "cell = width > 10 ? BLOCKED : VISITED")
+    )
+    shutil.copytree(
+        graded_samples(tmp_path_factory.getbasetemp()) / "results/.state", folder / "results/.state"
     )
     grader("grade", "class", cwd=folder)
     return folder / "results"

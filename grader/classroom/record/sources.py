@@ -6,17 +6,15 @@ A worker leaves what is new in a folder of its own. It joins the record only whe
 import contextlib
 import hashlib
 import itertools
-import os
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
 
-import msgspec
 from msgspec.structs import replace
 
 from grader.classroom import RECORD
-from grader.classroom.record import Member, Version
+from grader.classroom.record.stored import Member, Version
+from grader.classroom.record.versions import Arrival, add_version
 from grader.intake import Upload, limits, names
 from grader.intake.archives import parts
 from grader.intake.upload import Part
@@ -36,21 +34,6 @@ NOT_KEPT = Assessment(
     status="grader_error",
     problem="The results folder does not have this student's sources. Grade their download again.",
 )
-_MAYBE_LATER = (
-    "A download holds what seems to be an earlier version of this work, so it was not graded. "
-    "If that is the student's latest work, grade that download with --allow-older. "
-    "If not, grade the later download again."
-)
-
-# An upload holds the last version, unseen work, or earlier work that counts again or is passed over.
-Change = Literal["same", "new", "back", "older"]
-
-
-class Arrival(Value, frozen=True):
-    """A member after their upload was read."""
-
-    member: Member
-    change: Change
 
 
 class Download(Value, frozen=True):
@@ -60,76 +43,66 @@ class Download(Value, frozen=True):
     allow_older: bool
 
 
-class Keeper(Value, frozen=True):
+class SourceStore(Value, frozen=True):
     out: Path
     incoming: Path
     lab: Lab
     options: Options
 
-    def receive(self, index: int, member: Member, upload: Upload, download: Download) -> Assessment:
-        """Runs in a worker. Assesses the upload, or the member's kept work if that is the later one."""
+    def receive(
+        self, index: int, member: Member, upload: Upload, download: Download
+    ) -> Iterator[Arrival | Assessment]:
+        """Runs in a worker. The arrival comes first, so that the upload is kept even if grading it fails."""
         read = read_upload(upload, self.lab)
         if isinstance(read, Assessment) and read.status == "grader_error":
-            return read
-        new = replace(_describe(read, upload), download=download.name, downloaded=download.time)
-        known = next((version for version in reversed(member.versions) if version.is_same_as(new)), None)
-        try:
-            if not download.allow_older and _is_older(new, known, member):
-                # A file's date alone proves nothing: copying changes it.
-                certain = known and (_seen_in(known, new) or _predates(new, member.versions[-1]))
-                self._leave(
-                    index, Arrival(replace(member, doubt=member.doubt if certain else _MAYBE_LATER), "older")
-                )
-                return self.assess_kept(member)
-            if known:
-                downloaded = max(new.downloaded, known.downloaded)
-                new = replace(new, fingerprint=known.fingerprint, folder=known.folder, downloaded=downloaded)
-            if isinstance(read, Sources) and not self._sources(new):
+            yield read
+            return
+        new = replace(
+            _describe(read, upload),
+            download=download.name,
+            downloaded=download.time,
+            platform=upload.student.platform,
+            when=upload.when,
+        )
+        last = member.current
+        repairs = last.size > 0 and not new.problem and _digest_of_bytes(upload, last.size) == last.digest
+        arrival = add_version(member, new, allow_older=download.allow_older, repairs=repairs)
+        if arrival.change == "older":
+            yield arrival
+            yield self.assess_kept(member)
+            return
+        *others, new = arrival.member.versions
+        if isinstance(read, Sources) and not self._sources(new):
+            mode = strictest_mode([download.path, *(Path(p.file) for p in _walk(upload.parts) if p.file)])
+            try:
                 new = replace(new, folder=self._free_folder(member))
-                mode = strictest_mode([download.path, *(Path(p.file) for p in _walk(upload.parts) if p.file)])
                 _write(self.incoming / str(index), read, mode)
-            others = (version for version in member.versions if version is not known)
-            change: Change = "new" if not known else "same" if known is member.versions[-1] else "back"
-            self._leave(index, Arrival(Member(member.as_in(upload.student), (*others, new)), change))
-        except OSError as error:
-            problem = f"The sources could not be kept ({error.strerror}). Check the disk, and grade again."
-            return Assessment(status="grader_error", problem=problem)
-        found = assess_sources(read, self.lab, self.options) if isinstance(read, Sources) else read
-        return replace(found, fingerprint=new.fingerprint)
+            except OSError as error:
+                problem = (
+                    f"The sources could not be kept ({error.strerror}). Check the disk, and grade again."
+                )
+                yield Assessment(status="grader_error", problem=problem)
+                return
+        member = replace(arrival.member, student=member.as_in(upload.student), versions=(*others, new))
+        yield Arrival(member, arrival.change)
+        yield assess_sources(read, self.lab, self.options) if isinstance(read, Sources) else read
 
     def assess_kept(self, member: Member) -> Assessment:
         """`NOT_KEPT` if the record lacks the member's files."""
-        version = member.versions[-1] if member.versions else Version(fingerprint="")
+        version = member.current
         if version.problem:
-            found = Assessment(status="unreadable", problem=version.problem)
-        elif not (sources := self._sources(version)):
+            return Assessment(status="unreadable", problem=version.problem)
+        if not (sources := self._sources(version)):
             return NOT_KEPT
-        elif sources.language not in self.lab.config.languages:
-            found = Assessment(status="unreadable", problem=f"This lab does not accept {sources.language}.")
-        else:
-            found = assess_sources(sources, self.lab, self.options)
-        return replace(found, fingerprint=version.fingerprint)
-
-    def arrivals(self) -> dict[int, Arrival]:
-        """By index, what `receive` made of each upload, if it got that far."""
-        found = {}
-        for log in self.incoming.glob("*.log"):
-            for line in log.read_bytes().splitlines():
-                with contextlib.suppress(msgspec.DecodeError):  # cut short by a kill or a full disk
-                    index, arrival = msgspec.json.decode(line, type=tuple[int, Arrival])
-                    found[index] = arrival
-        return found
+        if sources.language not in self.lab.config.languages:
+            return Assessment(status="unreadable", problem=f"This lab does not accept {sources.language}.")
+        return assess_sources(sources, self.lab, self.options)
 
     def keep(self, index: int, member: Member) -> None:
         if (self.incoming / str(index)).exists():
-            folder = self.out / member.versions[-1].folder
+            folder = self.out / member.current.folder
             folder.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(self.incoming / str(index), folder)
-
-    def _leave(self, index: int, arrival: Arrival) -> None:
-        """In one file for each worker, since a file for each student would slow a regrade."""
-        with (self.incoming / f"{os.getpid()}.log").open("ab") as log:
-            log.write(b"\n" + msgspec.json.encode((index, arrival)))
 
     def _free_folder(self, member: Member) -> str:
         own = f"{RECORD}/sources/{page_name(member.student.id).removesuffix('.html')}"
@@ -158,25 +131,11 @@ class Keeper(Value, frozen=True):
         return sources if _own_digest(sources) == version.digest else None
 
 
-def _is_older(new: Version, known: Version | None, member: Member) -> bool:
-    if not member.versions or known is (current := member.versions[-1]):
-        return False
-    # Earlier work in the very place that held the later work was put back by hand.
-    return not _seen_in(current, new) if known else _predates(new, current)
-
-
-def _seen_in(version: Version, new: Version) -> bool:
-    return (version.download, version.downloaded) == (new.download, new.downloaded)
-
-
-def _predates(new: Version, current: Version) -> bool:
-    return 0 < new.downloaded < current.downloaded
-
-
 def _describe(read: Sources | Assessment, upload: Upload) -> Version:
     if isinstance(read, Assessment):
-        digest = _digest_of_bytes(upload)
-        return Version(fingerprint=digest, digest=digest, problem=read.problem)
+        size = max((part.size for part in _walk(upload.parts) if part.kind != "folder"), default=0)
+        digest = _digest_of_bytes(upload, size)
+        return Version(fingerprint=digest, digest=digest, problem=read.problem, size=size)
     return Version(
         fingerprint=read.digest()[:16],
         digest=_own_digest(read),
@@ -196,18 +155,19 @@ def _own_digest(sources: Sources) -> str:
     return replace(sources, files=own).digest()[:16]
 
 
-def _digest_of_bytes(upload: Upload) -> str:
-    """Tells one unreadable upload from another."""
+def _digest_of_bytes(upload: Upload, most: int) -> str:
+    """Of the first `most` bytes of each file. It tells one unreadable upload from another."""
     files, left = [], _MAX_HASHED
     for part in _walk(upload.parts):
         if part.kind != "folder":
-            content = hashlib.sha256()
+            content, wanted = hashlib.sha256(), most
             if part.size <= left:
                 left -= part.size
                 with contextlib.suppress(UnreadableError):
                     for chunk in parts.chunks(part):
-                        content.update(chunk)
-            files.append((part.size, content.hexdigest()))
+                        content.update(chunk[: max(wanted, 0)])
+                        wanted -= len(chunk)
+            files.append((min(part.size, most), content.hexdigest()))
     return digest_of(sorted(files))[:16]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.classroom import RECORD
-from grader.classroom.record import KnownLab
+from grader.classroom.record.stored import KnownLab
 from grader.judge.score import maxima, maxima_of
 from grader.kinds import load_lab
 from grader.lab.folder import find_lab, lab_files
@@ -39,8 +39,8 @@ def remembered_lab(known: KnownLab | None, before: Results | None, out: Path) ->
 
 def accept_lab(lab: Lab, known: KnownLab | None, out: Path, *, switch: bool) -> KnownLab:
     """What to remember of `lab`. InputError if it is not the folder's own, unless `switch`."""
-    cases = _cases(lab)
-    identity = digest_of(cases)[:16]
+    tests = _tests(lab)
+    identity = digest_of(sorted(tests.values()))[:16]
     if known and not (same := _is_same(lab, known, out)) and not switch:
         raise InputError(_another_lab(lab, known, out))
     if known and (same or _has_same_tests(lab, known)):
@@ -52,7 +52,7 @@ def accept_lab(lab: Lab, known: KnownLab | None, out: Path, *, switch: bool) -> 
         identity=identity,
         folder=str(lab.folder),
         nearby=nearby if Path(nearby).parts.count("..") <= _MAX_STEPS_UP else "",
-        cases=cases,
+        tests=tests,
     )
     # The copy only stands in: the lab itself may come back.
     return replace(now, folder=known.folder, nearby=known.nearby) if known and is_copy(lab, out) else now
@@ -73,12 +73,16 @@ def keep_copy(lab: Lab, out: Path) -> None:
         stale.unlink()
 
 
-def _cases(lab: Lab) -> tuple[str, ...]:
-    return tuple(sorted(digest_of(case.input.split(), case.expected.split())[:16] for case in lab.cases))
+def _tests(lab: Lab) -> dict[str, str]:
+    return {
+        row.id: digest_of(case.input.split(), case.expected.split())[:16]
+        for row, case in zip(lab.config.rows, lab.cases, strict=True)
+    }
 
 
 def _has_same_tests(lab: Lab, known: KnownLab) -> bool:
-    return _cases(lab) == known.cases or known.fingerprint in ("", lab.digest[:16])
+    same = sorted(_tests(lab).values()) == sorted(known.tests.values())
+    return same or known.fingerprint in ("", lab.digest[:16])
 
 
 def _is_same(lab: Lab, known: KnownLab, out: Path) -> bool:
@@ -88,7 +92,7 @@ def _is_same(lab: Lab, known: KnownLab, out: Path) -> bool:
         str(lab.folder) == known.folder
         or is_copy(lab, out)
         or _has_same_tests(lab, known)
-        or bool(moved_along and set(_cases(lab)) & set(known.cases))
+        or bool(moved_along and set(_tests(lab).values()) & set(known.tests.values()))
     )
 
 

@@ -1,5 +1,6 @@
 """`record/record.json`: what a results folder remembers from one run to the next."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
@@ -22,7 +23,11 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     digest: str = ""  # of the student's own files; unknown where only results.json tells of the version
     download: str = ""  # where it was last seen, from the results folder
     downloaded: int = 0  # when, if that was an LMS's archive
+    platform: str = ""  # where it came from: "folder" for work that was mailed
+    when: tuple[int, ...] = ()  # the platform's order of one student's uploads
+    doubt: str = ""  # why it may not be later than the version before it
     problem: str = ""
+    size: int = 0  # of the largest file of an upload with a problem
     folder: str = ""  # holds its files, from the results folder
     language: Language = "c++"
     files: tuple[str, ...] = ()
@@ -45,10 +50,11 @@ class Member(Value, frozen=True, omit_defaults=True):
     versions: tuple[Version, ...] = ()
     doubt: str = ""  # why the last version may not be their latest work
     removed: bool = False
+    entry: str = ""  # the name of their file or folder in a plain class
 
     @property
-    def fingerprint(self) -> str:
-        return self.versions[-1].fingerprint if self.versions else ""
+    def current(self) -> Version:
+        return self.versions[-1] if self.versions else Version(fingerprint="")
 
     def as_in(self, uploader: Student) -> Student:
         """The id stays. Work in a plain folder says nothing of who its student is on the platform."""
@@ -61,7 +67,7 @@ class KnownLab(Value, frozen=True, kw_only=True):
     identity: str = ""  # stays through edits, and changes with a switch to other tests
     folder: str = ""
     nearby: str = ""  # the same from the results folder, if the two may be moved together
-    cases: tuple[str, ...] = ()  # a digest of each
+    tests: Mapping[str, str] = {}  # by id, a digest of the input and the expected output
 
 
 class Basis(Value, frozen=True):
@@ -70,6 +76,7 @@ class Basis(Value, frozen=True):
     work: str
     most: Points
     lab: str
+    test: str = ""  # the digest of the test, if the mark is for one
 
 
 class Record(Value, frozen=True, kw_only=True):
@@ -115,5 +122,5 @@ def _from_results(results: Results) -> Record:
 def _member(submission: Submission) -> Member:
     student = Student(*(getattr(submission, name) for name in Student.__struct_fields__))
     problem = submission.problem if submission.status == "unreadable" else ""
-    version = Version(fingerprint=submission.fingerprint, problem=problem)
+    version = Version(fingerprint=submission.fingerprint, platform=student.platform, problem=problem)
     return Member(student, (version,) if version.fingerprint or problem else ())

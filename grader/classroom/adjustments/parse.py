@@ -1,10 +1,11 @@
 """Reads the lines of `adjustments.csv` as marks, and names each line that cannot be followed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from grader.classroom.adjustments import Line, read_lines
-from grader.classroom.sheet import SEPARATORS, Sheet, number, plain_id
+from grader.classroom.adjustments.file import Line, read_lines
+from grader.classroom.record.students import spellings
+from grader.classroom.sheet import SEPARATORS, Sheet, Spellings, number
 from grader.judge.score import Adjustment
 from grader.lab.config import DEDUCTION
 from grader.model.results import Points, Student
@@ -34,35 +35,12 @@ class Mark(Value, frozen=True):
         return digest_of(self.student, self.row, self.turn, comment if points is None else points)[:20]
 
 
-class _Names:
-    """Finds what a typed name means, if it can mean only one thing."""
-
-    def __init__(self, spellings: Iterable[tuple[str, Sequence[str]]]) -> None:
-        self._exact: set[str] = set()
-        self._loose: dict[str, set[str]] = {}
-        for name, others in spellings:
-            self._exact.add(name)
-            for spelling in filter(None, (name, *others)):
-                self._loose.setdefault(plain_id(spelling), set()).add(name)
-
-    def find(self, typed: str) -> set[str]:
-        exact = self._exact & {typed, typed.removeprefix("'")}
-        return exact or self._loose.get(plain_id(typed), set())
-
-    def one(self, typed: str, what: str) -> str:
-        found = self.find(typed)
-        if len(found) == 1:
-            return next(iter(found))
-        doubt = f"could be {' or '.join(sorted(found))}" if found else f"is no known {what}"
-        raise InputError(f'"{excerpt(typed)}" {doubt}.')
-
-
 class MarkReader:
     def __init__(self, students: Sequence[Student], maxima: Mapping[str, Sequence[Points]]) -> None:
         """`maxima` holds for each row of the lab every maximum that it is known to have had."""
         self._maxima = maxima
-        self._students = _Names((s.id, (s.lms_id, s.name)) for s in students)
-        self._rows = _Names((row, (f"row {row}",)) for row in maxima)
+        self._students = spellings(students)
+        self._rows = Spellings((row, (f"row {row}", f"test {row}")) for row in maxima)
 
     def read(self, sheet: Sheet) -> tuple[list[Mark], list[tuple[int, str]]]:
         """The marks, and by line number what is wrong with the rest."""
@@ -94,6 +72,10 @@ class MarkReader:
         student, (row, turn) = self._students.one(line.student, "student"), _turn(line.row)
         row = self._rows.one(row, f"row ({', '.join(self._maxima)})")
         points, most = number(line.points), self._maxima[row]
+        if points is not None and line.points.lstrip("' ").startswith("+"):
+            raise InputError(
+                f'"{excerpt(line.points, 20)}" may mean points to add. Type what {row} is to be.'
+            )
         if line.points and (points is None or (points < 0 and row != DEDUCTION)):
             raise InputError(out_of_range(line.points, row, most[0]))
         return Mark(line.number, student, row, turn, Adjustment(points, printable(line.comment)))

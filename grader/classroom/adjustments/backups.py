@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.classroom import ADJUSTMENTS, RECORD, RESULTS
-from grader.classroom.adjustments import Line, add_lines, digest_of_lines, open_sheet, read_lines
+from grader.classroom.adjustments.file import Line, add_lines, digest_of_lines, open_sheet, read_lines
 from grader.classroom.sheet import Sheet, plain_id
 from grader.judge.score import maxima_of
 from grader.lab.config import DEDUCTION, TOTAL

@@ -2,9 +2,9 @@
 
 import pytest
 
-from grader.classroom.adjustments import open_sheet
-from grader.classroom.ledger import Ledger
-from grader.classroom.record import Record
+from grader.classroom.adjustments.file import open_sheet
+from grader.classroom.adjustments.held import Marks
+from grader.classroom.record.stored import KnownLab, Record
 from grader.model.results import Student
 from grader.support.errors import InputError
 
@@ -15,9 +15,11 @@ WHY = "The evidence is unclear."
 def read(text, tmp_path):
     (tmp_path / "adjustments.csv").write_bytes(text.encode())
     students = [Student("ann", "Ann Lee"), Student("bob")]
-    ledger = Ledger(Record(marks={}), {}, students, {"01": 10, "02": 10, "total": 20}, "")
-    ledger.read(open_sheet(tmp_path / "adjustments.csv"))
-    marks = ((s.id, *mark) for s in students for mark in ledger.settle(s.id, "work")[0].items())
+    given = Marks(
+        Record(marks={}), {}, students, {"01": 10, "02": 10, "total": 20}, KnownLab(name="", fingerprint="")
+    )
+    given.read(open_sheet(tmp_path / "adjustments.csv"))
+    marks = ((s.id, *mark) for s in students for mark in given.applied_and_held(s.id, "work")[0].items())
     return [(student, row, mark.points, mark.comment) for student, row, mark in marks]
 
 
@@ -71,6 +73,7 @@ def test_our_own_cells_are_no_part_of_the_comment(most, tmp_path):
         "ann,01,5,,Good",
         "ann,01,7,5,Good",
         "ann,5",
+        "ann,01,+5,Bonus",
         "ann;01;5",
         "ann 01 5",
         ",ann,01,5",

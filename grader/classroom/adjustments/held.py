@@ -1,4 +1,4 @@
-"""Decides which marks count. A mark belongs to the work, the maximum and the lab that it was given for.
+"""Decides which marks count. A mark belongs to the work, maximum, test and lab that it was given for.
 
 A mark for anything else is held, and is asked for again on a new line whose row has a number: `total (2)`.
 """
@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.classroom.marks import Mark, MarkReader, out_of_range
-from grader.classroom.record import Basis, Record
+from grader.classroom.adjustments.parse import Mark, MarkReader, out_of_range
+from grader.classroom.record.stored import Basis, KnownLab, Record
 from grader.classroom.sheet import Sheet
 from grader.judge.score import Adjustment, maxima_of
 from grader.model.results import Points, Question, Student, Submission
@@ -19,19 +19,19 @@ from grader.support.text import excerpt
 _MAX_PROBLEMS = 20
 
 
-class Ledger:
+class Marks:
     def __init__(
         self,
         record: Record,
         earlier: Mapping[str, Submission],
         students: Sequence[Student],
         maxima: Mapping[str, Points],
-        lab: str,
+        lab: KnownLab,
     ) -> None:
         """`record` and `earlier` are as the last run left them: what the instructor could see."""
         self.bases = dict(record.marks)
         self._record, self._earlier, self._maxima, self._lab = record, earlier, maxima, lab
-        self._kept = {member.student.id: member.fingerprint for member in record.members}
+        self._kept = {member.student.id: member.current.fingerprint for member in record.members}
         self._before = {**maxima, **(maxima_of(next(iter(earlier.values()))) if earlier else {})}
         self._reader = MarkReader(students, {row: (most, self._before[row]) for row, most in maxima.items()})
         self._marks: dict[str, dict[str, list[Mark]]] = {}
@@ -54,11 +54,11 @@ class Ledger:
         if problems:
             raise InputError("\n".join(sheet.problem(*found) for found in sorted(problems)[:_MAX_PROBLEMS]))
 
-    def settle(self, student: str, work: str) -> tuple[dict[str, Adjustment], list[Question]]:
+    def applied_and_held(self, student: str, work: str) -> tuple[dict[str, Adjustment], list[Question]]:
         """The student's marks that count for `work`, and a question for each row whose mark is held."""
         applied, held = {}, []
         for row, marks in self._marks.get(student, {}).items():
-            now = Basis(work, self._maxima[row], self._lab)
+            now = Basis(work, self._maxima[row], self._lab.identity, self._lab.tests.get(row, ""))
             current, stale = None, None
             for mark in sorted(marks, key=lambda mark: (mark.adjustment.points is not None, mark.turn)):
                 basis = self.bases[mark.key] = self._basis(mark) or now
@@ -73,7 +73,9 @@ class Ledger:
                 applied[row] = replace(current, comment=current.comment or next(filter(None, confirmed), ""))
         return applied, held
 
-    def unasked(self, sheet: Sheet | None, submissions: Sequence[Submission]) -> Iterator[dict[str, object]]:
+    def new_lines(
+        self, sheet: Sheet | None, submissions: Sequence[Submission]
+    ) -> Iterator[dict[str, object]]:
         """A line for each open question that has none yet."""
         listed = self._reader.listed(sheet)
         for submission in submissions:
@@ -89,15 +91,19 @@ class Ledger:
 
     def _basis(self, mark: Mark) -> Basis | None:
         """A new line is for the work of the last run. None if the student was not in it."""
-        if mark.key in self.bases or mark.student not in self._kept:
-            return self.bases.get(mark.key)
+        lab = self._record.lab or self._lab
+        test = lab.tests.get(mark.row) or self._lab.tests.get(mark.row, "")
+        if basis := self.bases.get(mark.key):
+            return replace(basis, test=basis.test or test)
+        if mark.student not in self._kept:
+            return None
         shown, most = self._earlier.get(mark.student), self._before[mark.row]
         work = shown.fingerprint if shown and not shown.outdated else self._kept[mark.student]
         if shown and not self._record.marks and any(q.held and q.row == mark.row for q in shown.needs_person):
             work = f"unknown {mark.turn}"  # it was held, and the record has since been deleted
         if abs(mark.adjustment.points or 0) > most:  # so it can only be meant for the new maximum
             most = self._maxima[mark.row]
-        return Basis(work, most, self._record.lab.identity if self._record.lab else self._lab)
+        return Basis(work, most, lab.identity, test)
 
     def _hold(self, mark: Mark, rivals: Sequence[Mark], now: Basis) -> Question:
         turn = max(rival.turn for rival in rivals) + 1
@@ -108,6 +114,7 @@ class Ledger:
         causes = {
             "for earlier work": then.work != now.work,
             f"out of {then.most}, not {now.most}": then.most != now.most and points is not None,
+            "before the test changed": then.test != now.test and then.lab == now.lab,
             "in another lab": then.lab != now.lab,
         }
         what, again = ("comment", "it") if points is None else (f"mark of {points:g}", "the points")

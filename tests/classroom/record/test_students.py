@@ -1,0 +1,122 @@
+"""Who is in the class, and whose an upload is."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.classroom.support import HALF, HEADER, RIGHT, WRONG
+from tests.downloads import (
+    Attempt,
+    canvas,
+    moodle,
+    write_folder,
+    write_zip,
+    zipped,
+)
+from tests.support import grader, results
+
+
+def test_a_late_student_is_added_and_the_rest_follow_the_lab_from_their_kept_sources(term):
+    term.hand_in("late", dee=WRONG)
+    assert "1 submission, and 3 from earlier runs" in term.grade("late")
+    assert term.scores() == {"ann": 10, "bob": 4, "cy": 0, "dee": 0}
+    for gone in ("class", "late", "results/.state"):
+        shutil.rmtree(term.folder / gone)
+    (term.folder / "lab/fixtures/negative.txt").write_text("5 9\n")
+    grader("expected", "--lab", term.folder / "lab")
+    assert "bob: 4 -> 10 (the lab changed)" in term.grade()
+    assert len(list((term.out / "feedback").iterdir())) == 4
+
+
+def test_a_student_is_known_by_the_platforms_id(term):
+    def download(name, student, program, time):
+        files = canvas([Attempt(student, "1042", {"solver.py": program}), Attempt("Eli Ray", "1043", {})])
+        os.utime(write_zip(term.folder / name, files), (time, time))
+        return name
+
+    term.grade(download("1.zip", "Jo Doe", HALF, 2000))
+    term.grade(download("2.zip", "Jo Roe", RIGHT, 3000))
+    assert "older work" in term.grade(download("0.zip", "Jo Doe", WRONG, 1000))
+    (jo,) = (entry for entry in results(term.out).values() if entry["lms_id"] == "1042")
+    assert (jo["id"], jo["name"], jo["score"], len(jo["needs_person"])) == ("doejo_1042", "roejo", 10, 1)
+    (term.folder / "mail").mkdir()
+    write_zip(term.folder / "mail/1043.zip", {"solver.py": RIGHT})
+    term.grade("mail")
+    eli = results(term.out)["rayeli_1043"]
+    assert (eli["score"], eli["platform"], len(term.scores())) == (10, "canvas", 5)
+
+
+def test_an_unrelated_folder_changes_nothing(term):
+    write_folder(term.folder / "photos", {"summer/a.jpg": "JFIF"})
+    assert "holds no programs" in term.refuses("photos")
+    term.hand_in("next_lab", ann=WRONG, bob=WRONG + "#", cy=WRONG + "##")
+    assert "another assignment" in term.refuses("next_lab")
+    term.grade("next_lab", "--allow-unrelated")
+    assert term.scores()["ann"] == 0
+
+
+def test_removing_a_student_takes_an_option_and_keeps_their_work(term):
+    term.marks.write_text(HEADER + "bob,total,7,\n")
+    assert "in this download" in term.refuses("class", "--remove", "bob")
+    assert "no student" in term.refuses("--remove", "rob")
+    assert "bob: no longer in the class" in term.grade("--remove", "bob")
+    term.grade()
+    assert "bob" not in term.scores() and not (term.out / "feedback/bob.html").exists()
+    assert (term.out / "record/sources/bob/1/solver.py").exists()
+    term.grade("class")
+    assert term.scores()["bob"] == 7
+
+
+def test_a_moodle_number_with_another_name_is_another_student(term):
+    for name, program in (("Owls", RIGHT), ("Al Kim", HALF), ("Cy Wu", WRONG)):
+        term.download(name, moodle([Attempt(name, "12", {"solver.py": program})]))
+    assert [term.state(name) for name in ("owls_12", "alkim_12", "cywu_12")] == [(10, ""), (4, ""), (0, "")]
+    assert "Cy Wu" not in (term.out / "feedback/alkim_12.html").read_text()
+    term.download("middle", moodle([Attempt("Al B. Kim", "12", {"solver.py": RIGHT})]))
+    assert term.state("alkim_12") == (10, "") and len(term.scores()) == 6
+
+
+def test_a_moodle_name_that_is_partly_the_same_replaces_nothing(term):
+    for name, program in (("Al Kim", RIGHT), ("Al Park", HALF)):
+        term.download(name, moodle([Attempt(name, "12", {"solver.py": program})]))
+    assert term.scores()["alkim_12"] == 10 and "same student as alkim_12" in term.state("alpark_12")[1]
+    term.grade("--remove", "al kim")
+    assert term.state("alpark_12") == (4, "")
+
+
+def test_a_bare_number_never_replaces_work_from_moodle(term):
+    term.download("teams", moodle([Attempt("Owls", "12", {"solver.py": RIGHT})]))
+    term.hand_in("late", **{"12": HALF})
+    assert "name it owls_12" in term.refuses("late")
+    (term.folder / "late/12").rename(term.folder / "late/owls_12")
+    term.grade("late")
+    assert term.state("owls_12") == (4, "")
+
+
+def test_work_from_moodle_never_replaces_a_bare_number(term):
+    term.download("late", {"12/solver.py": HALF})
+    term.download("teams", moodle([Attempt("Owls", "12", {"solver.py": RIGHT})]))
+    assert term.state("owls_12") == (10, "") and term.scores()["12"] == 4
+    assert "same student as owls_12" in term.state("12")[1]
+
+
+def test_an_id_stays_with_its_file_or_folder(term):
+    term.download("class", {"ann.zip": zipped({"solver.py": HALF})})
+    shutil.rmtree(term.folder / "class/ann")
+    assert "0 changes" in term.grade("class")
+    term.download("class", {"dee.zip": zipped({"solver.py": HALF})})
+    for _ in range(2):
+        term.download("class", {"dee/solver.py": RIGHT})
+        assert term.scores() == {"ann": 10, "ann.zip": 4, "bob": 4, "cy": 0, "dee": 4, "dee-2": 10}
+
+
+@pytest.mark.parametrize("typed", ["1042", "DoeJo_1042", "doejo"])
+def test_a_student_to_remove_is_named_as_in_the_adjustments(typed, term):
+    term.download("lms", canvas([Attempt("Jo Doe", "1042", {"solver.py": RIGHT})]))
+    assert "doejo_1042: no longer in the class" in term.grade("--remove", typed)
+
+
+def test_one_late_submission_is_graded_through_its_folder(term):
+    write_folder(term.folder, {"late/dee.zip": zipped({"solver.py": RIGHT})})
+    assert term.refuses("late/dee.zip").endswith("grader grade late")
