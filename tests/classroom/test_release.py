@@ -35,6 +35,7 @@ def test_a_regrade_gives_the_same_grades_and_keeps_every_mark(kind, tmp_path):
         done = grader("grade", *arguments, cwd=here)
         assert done.returncode == 0 and "0 changes" in done.stdout, done.stdout + done.stderr
         assert grades(here) == grades(RELEASE / kind) and marks.read_bytes() == typed
+        assert not (here / "results/record/edited").exists()
 
 
 def test_a_forgotten_lab_is_refused(tmp_path):

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from grader.classroom import ADJUSTMENTS, RESULTS, is_part_of_record, labs, record
+from grader.classroom import ADJUSTMENTS, RESULTS, is_part_of_record
 from grader.classroom.adjustments import digest_of_marks
+from grader.classroom.record import lab, stored
 from grader.kinds import load_lab
 from grader.model.results import Results
 from grader.support.errors import InputError
@@ -12,7 +13,7 @@ from grader.support.errors import InputError
 def refuse_to_touch_results(target: Path, results_file: Path) -> None:
     """The folder of `results_file` is protected, and so is any other results folder that holds `target`."""
     around = {*target.absolute().parents, *target.resolve().parents}
-    others = (folder for folder in around if (folder / RESULTS).is_file() or (folder / record.FILE).is_file())
+    others = (folder for folder in around if (folder / RESULTS).is_file() or (folder / stored.FILE).is_file())
     within = any(is_part_of_record(target, folder) for folder in (results_file.parent, *others))
     if within or target.resolve() == results_file.resolve():
         raise InputError(
@@ -31,8 +32,8 @@ def refuse_unapplied_marks(results: Results, out: Path) -> None:
 def refuse_edited_lab(results: Results, out: Path) -> None:
     """Compares the lab with the copy that was kept at grading."""
     try:
-        then = load_lab(out / labs.COPY)
-        now = labs.remembered_lab(record.load(out, results).lab, results, out)
+        then = load_lab(out / lab.COPY)
+        now = lab.remembered_lab(stored.load(out, results).lab, results, out)
     except InputError:
         return  # results can be exported without their record or their lab
     if now.config.name == then.config.name and (now.digest, now.config) != (then.digest, then.config):
