@@ -21,7 +21,7 @@ from grader.judge.rows import passes
 from grader.judge.score import score
 from grader.lab.kind import Lab
 from grader.lab.options import Options, default_options, usable_cores
-from grader.model.results import Assessment, Submission
+from grader.model.results import Assessment, Student, Submission
 from grader.model.sources import Sources
 from grader.run import build_program, tool_name
 from grader.sandbox.features import missing_support
@@ -31,7 +31,7 @@ from grader.support.errors import UnreadableError, cause_and_cure
 
 
 def assess(upload: Upload, lab: Lab, options: Options) -> Assessment:
-    sources = read_upload(upload, lab)  # intake
+    sources = read_upload(upload, lab, options)  # intake
     return assess_sources(sources, lab, options) if isinstance(sources, Sources) else sources
 
 
@@ -47,14 +47,29 @@ def _stages(sources: Sources, lab: Lab, space: Workspace, options: Options) -> A
     return assessment_of(program, memory, source_review, lab, options)  # judge
 
 
-def read_upload(upload: Upload, lab: Lab) -> Sources | Assessment:
+def read_upload(upload: Upload, lab: Lab, options: Options) -> Sources | Assessment:
     """The program in the upload, or the assessment that says why there is none."""
     try:
-        return read_sources(upload, lab.config.languages, lab.provided)
+        sources = read_sources(upload, lab.config.languages, lab.provided)
     except UnreadableError as error:
         return Assessment(status="unreadable", problem=str(error))
     except Exception as error:
         return Assessment(status="grader_error", problem=cause_and_cure(error))
+    return _without_worse_alternatives(sources, lab, options) if sources.other_programs else sources
+
+
+def _without_worse_alternatives(sources: Sources, lab: Lab, options: Options) -> Sources:
+    """An old version in the upload raises no doubt if it would score no more."""
+    graded = assess_sources(sources, lab, options)
+    if graded.passes_every_test or (points := score(Student(""), graded, lab).score) is None:
+        return sources
+
+    def may_be_better(name: str) -> bool:
+        other = sources.other_programs.get(name)
+        theirs = score(Student(""), assess_sources(other, lab, options), lab).score if other else None
+        return theirs is None or theirs > points
+
+    return replace(sources, alternatives=tuple(filter(may_be_better, sources.alternatives)))
 
 
 def assess_sources(sources: Sources, lab: Lab, options: Options) -> Assessment:

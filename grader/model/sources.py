@@ -20,6 +20,7 @@ class Sources(Value, frozen=True):
     notes: tuple[str, ...] = ()  # what intake repaired or left out
     concerns: tuple[str, ...] = ()  # what needs manual review
     alternatives: tuple[str, ...] = ()  # archives and copies left out that hold, or may hold, other code
+    other_programs: "dict[str, Sources]" = {}  # noqa: RUF012 - those alternatives that are whole programs
 
     def digest(self) -> str:
         """The same for the same sources, however they were packed."""

@@ -108,11 +108,19 @@ def test_only_our_own_kind_of_file_is_replaced_without_force(command, tmp_path):
     assert not grader(*command, target).stderr and target.stat().st_mode & 0o777 == 0o600
 
 
-def test_a_failing_program_beside_another_one_needs_manual_review(tmp_path):
-    for name, asked in (("does_not_compile", ["total"]), ("wrong_order", ["total"]), ("correct_split", [])):
-        folder = shutil.copytree(SAMPLES / name, tmp_path / name)
-        downloads.write_zip(folder / "lab7.zip", downloads.read_folder(SAMPLES / "correct_header_only"))
-        assert [question["row"] for question in check(folder)["needs_person"]] == asked
+@pytest.mark.parametrize(
+    ("loose", "zipped", "asked"),
+    [
+        ("does_not_compile", "correct_header_only", ["total"]),
+        ("wrong_order", "correct_header_only", ["total"]),
+        ("wrong_order", "does_not_compile", []),
+        ("correct_split", "correct_header_only", []),
+    ],
+)
+def test_a_failing_program_beside_a_better_one_needs_manual_review(loose, zipped, asked, tmp_path):
+    folder = shutil.copytree(SAMPLES / loose, tmp_path / loose)
+    downloads.write_zip(folder / "lab7.zip", downloads.read_folder(SAMPLES / zipped))
+    assert [question["row"] for question in check(folder)["needs_person"]] == asked
 
 
 def test_an_odd_shape_is_advice_and_costs_nothing(tmp_path):

@@ -53,7 +53,7 @@ class SourceStore(Value, frozen=True):
         self, index: int, member: Member, upload: Upload, download: Download
     ) -> Iterator[Arrival | Assessment]:
         """Runs in a worker. The arrival comes first, so that the upload is kept even if grading it fails."""
-        read = read_upload(upload, self.lab)
+        read = read_upload(upload, self.lab, self.options)
         if isinstance(read, Assessment) and read.status == "grader_error":
             yield read
             return

@@ -46,17 +46,19 @@ def left_out(tree: Tree, home: str, sources: Sources) -> dict[str, list[str]]:
     return dict(sorted(places.items()))
 
 
-def differing(
+def with_alternatives(
     tree: Tree, places: dict[str, list[str]], sources: Sources, program: Callable[[Tree], Sources | None]
-) -> tuple[str, ...]:
-    """The places that hold other code than `sources`, or that cannot be read at little cost."""
+) -> Sources:
+    """`sources`, with the places that hold other code, or that cannot be read at little cost."""
+    programs = {}
     budget = limits.Budget(work=limits.MAX_LEFT_OUT)
     essence = bare_code if sources.language == "c++" else str.strip
 
-    def differs(paths: list[str]) -> bool:
+    def differs(name: str, paths: list[str]) -> bool:
         try:
             part = tree.another((replace(tree.parts[path], name=path) for path in paths), budget)
             if other := program(part):
+                programs[name] = other
                 return not other.is_copy_of(sources)
             pieces = {essence(part.text(path)) for path in part.having(_SUFFIXES[sources.language])}
         except UnreadableError:
@@ -64,5 +66,6 @@ def differing(
         return bool(part.failures or pieces - {"", *map(essence, sources.files.values())})
 
     listed = list(places.items())
-    found = [name for name, paths in listed[: limits.MAX_ARCHIVES] if differs(paths)]
-    return (*found, *(name for name, _ in listed[limits.MAX_ARCHIVES :][:1]))
+    found = [name for name, paths in listed[: limits.MAX_ARCHIVES] if differs(name, paths)]
+    unread = [name for name, _ in listed[limits.MAX_ARCHIVES :][:1]]
+    return replace(sources, alternatives=(*found, *unread), other_programs=programs)

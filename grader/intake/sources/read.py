@@ -74,7 +74,7 @@ def _chosen_program(tree: Tree, languages: tuple[Language, ...], provided: Mappi
     if apart:
         graded = f"the files in {origin}" if origin else "the loose source files"
         tree.notes.append(f"Graded {graded}, and used nothing from {names.listing(apart)}.")
-    return replace(sources, alternatives=alternatives.differing(tree, places, sources, whole_program))
+    return alternatives.with_alternatives(tree, places, sources, whole_program)
 
 
 def _solvers(tree: Tree, languages: tuple[Language, ...]) -> list[str]:

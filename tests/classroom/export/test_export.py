@@ -76,14 +76,7 @@ def test_a_messy_canvas_download_of_300_becomes_a_gradebook_in_two_commands(tmp_
 
     header, possible, *students = rows(tmp_path / "results/canvas.csv")
     assert header == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 07: 3D Maze (12)"]
-    # A program that fails, with a different one beside it, needs manual review.
-    rivals = (downloads.MESSES["deeper_copy"], downloads.MESSES["old_zip"])
-    held = wanted.keys() - {row[1] for row in students}
-    assert all(messes[int(user) % len(messes)] in rivals and wanted[user] != "56" for user in held)
-    assert all(f"_{user}" in said for user in held)
-    assert possible[-1] == "56.00" and all(wanted[row[1]] == row[-1] for row in students)
-    grader("export", "canvas", "gradebook.csv", "--provisional", cwd=tmp_path)
-    assert {row[1]: row[-1] for row in rows(tmp_path / "results/canvas.csv")[2:]}.items() >= wanted.items()
+    assert possible[-1] == "56.00" and {row[1]: row[-1] for row in students} == wanted
     assert all(who in said for who in ("_1297 (unreadable)", "_1298", "Sample, 1299", "_9999"))
     assert sum(entry["late"] for entry in results(tmp_path / "results").values()) == 43
 
