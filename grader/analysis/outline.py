@@ -3,216 +3,187 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from tree_sitter import Node
-
+from grader.analysis.closure import closure
 from grader.analysis.declarations import declare
-from grader.analysis.names import CONSTRUCTOR, CONVERSION, DESTRUCTOR, Symbol, aliased
-from grader.analysis.syntax import LISTS, NAMES, Code, children, has_word, last_name, operator, part
-from grader.analysis.types import MAKERS, Type, Types
-from grader.model.value import Value
+from grader.analysis.expression_types import MAKERS, Type, Types
+from grader.analysis.name_lookup import CONSTRUCTOR, CONVERSION, DESTRUCTOR, Symbol
+from grader.analysis.syntax import LISTS, NAMES, NOTHING, Node
+from grader.model.results import Place
+from grader.model.sources import Sources
 
 _OPERATIONS = (
     *("binary_expression", "assignment_expression", "subscript_expression"),
     *("pointer_expression", "unary_expression", "update_expression"),
 )
-
-
-class Binding(Value, frozen=True):
-    """A variable's first value. For a parameter, `call` is the call that gives it."""
-
-    target: Symbol
-    value: Node
-    call: Node | None = None
+_RUN_WITHOUT_A_CALL = (CONVERSION, DESTRUCTOR, "operator()", "begin", "end")
 
 
 class Outline:
-    def __init__(self, code: Code) -> None:
-        self.code, self.names = code, declare(code)
+    def __init__(self, root: Node, files_of: dict[str, set[str]], sources: Sources) -> None:
+        self.root, self.files_of, self._sources = root, files_of, sources
+        self.names = declare(root, files_of)
         self.types = Types(self.names)
         self.classes = [found for found in self.names.all("class") if found.body]
         self.functions = [found for found in self.names.all("function") if found.body]
-        self.main = [found for found in self.names.top.own("function", "main") if found.body]
-        self.uses: dict[Symbol, dict[Symbol, None]] = {}  # for all that is reachable, what it uses in turn
+        self.main = self.names.top.defined("main")
         self.nodes: list[Node] = []  # of the reachable code
         self.callees: dict[Node, list[Symbol]] = defaultdict(list)
-        self.bindings: list[Binding] = []
+        # A variable's first value or a function's result. For a parameter, also the call that gives it.
+        self.bindings: list[tuple[Symbol, Node, Node]] = []
         self._named: dict[str, list[Symbol]] = defaultdict(list)
         for function in self.functions:
             self._named[function.name].append(function)
         self._derived: dict[Symbol, list[Symbol]] = defaultdict(list)
         for found in self.classes:
-            for base in found.lineage()[1:]:
+            for base in found.with_bases()[1:]:
                 self._derived[base].append(found)
-        self._user = self.names.top
-        self._pending = [self._user]
-        self.uses[self._user] = {}
-        variables = [
-            found for found in self.names.all("variable") if found.parent and found.parent.kind == "namespace"
-        ]
-        self._use([*(self.main or self.functions), *(v for v in variables if self.types.of(v).is_object)])
-        for symbol in self._pending:
-            self._user = symbol
-            self._visit(symbol)
+        self.uses: dict[Symbol, list[Symbol]] = {}  # for all that is reachable, what it uses in turn
+        variables = [found for found in self.names.all("variable") if found.is_in("namespace")]
+        objects = [found for found in variables if self.types.of(found).is_object]
+        closure([*(self.main or self.functions), *objects], self._visit)
+
+    def place(self, node: Node) -> Place:
+        return self._sources.place(node.line.file, node.line.number)
 
     def used_by(self, starts: Iterable[Symbol]) -> list[Symbol]:
         """All that `starts` call or mention, directly or not. A class that is mentioned is not entered."""
-        found: dict[Symbol, None] = {}
-        pending = list(starts)
-        while pending:
-            fresh = [used for used in self.uses.get(pending.pop(), ()) if used not in found]
-            found.update(dict.fromkeys(fresh))
-            pending += [used for used in fresh if used.kind != "class"]
-        return list(found)
+        direct = [used for start in starts for used in self.uses.get(start, ())]
+        return closure(direct, lambda used: () if used.kind == "class" else self.uses[used])
 
     def definitions(self, node: Node) -> list[Symbol]:
         """The functions that a name may run: its overloads, and what overrides them."""
-        found: dict[Symbol, None] = {}
+        found = []
         for symbol in self.types.meanings(node):
             value = self.types.initial(symbol) if symbol.kind == "variable" else node
-            if value and value.type == "lambda_expression":
-                found[self.names.declared[value]] = None
+            if value.type == "lambda_expression":
+                found.append(self.names.declared[value])
             elif symbol.kind == "function" and (home := symbol.parent):
                 home = self.names.top if home.kind == "block" else home
-                called = self.code.parent(node).type == "call_expression"
-                virtual = not (called and last_name(node) in self.names.qualifiers)
+                virtual = not (node.parent.type == "call_expression" and node.name in self.names.qualifiers)
                 for scope in [home, *(self._derived[home] if virtual else ())]:
-                    found.update((other, None) for other in scope.own("function", symbol.name) if other.body)
-        return list(found)
+                    found += scope.defined(symbol.name)
+        return list(dict.fromkeys(found))
 
-    def library_names(self) -> Iterator[tuple[Node, Symbol]]:
+    def library_call(self, node: Node) -> str:
+        """The name of the library's function or method that a node calls, if it does."""
+        if node.type != "call_expression" or node in self.callees:
+            return ""
+        symbol = self.types.meanings(node.first)[0]
+        return symbol.name if symbol.is_library else ""
+
+    def library_names(self) -> Iterator[Node]:
         """Each mention of a library's function, also of one that the program declares and does not define."""
-        for node in self.code.all("identifier"):
+        for node in self.root.find("identifier"):
             symbol = self.names.lookup(node)[0]
             undefined = symbol.kind == "function" and not self._named[symbol.name]
             if symbol.is_library or (undefined and node not in self.names.declared):
-                yield node, symbol
+                yield node
 
-    def _use(self, symbols: Iterable[Symbol]) -> None:
-        for symbol in symbols:
-            if symbol.node is self.code.root or (symbol.kind == "class" and symbol in self._user.outwards()):
-                continue
-            self.uses[self._user][symbol] = None
-            if symbol not in self.uses:
-                self.uses[symbol] = {}
-                self._pending.append(symbol)
-
-    def _visit(self, symbol: Symbol) -> None:
+    def _visit(self, symbol: Symbol) -> list[Symbol]:
+        """Reads a declaration, and returns what it uses."""
+        self._user, self._used = symbol, list[Symbol]()
+        node = symbol.node
         if symbol.kind == "class":
-            self._visit_class(symbol)
-        elif symbol.is_local:  # it was read with the function around it
-            return
+            self._read(node.child("base_class_clause"))
+            self._used += [*symbol.own("variable"), *filter(self._runs_without_a_call, symbol.defined())]
+        elif symbol.is_local:
+            pass  # it was read with the function around it
         elif symbol.kind == "function":
-            self._read(children(symbol.node, "field_initializer_list", "compound_statement", "try_statement"))
-            self._read([part(symbol.node, "type"), *(given.node for given in symbol.parameters)])
-            lists = children(symbol.node, "field_initializer_list")
-            named = {self._initialised(node) for listed in lists for node in listed.named_children}
+            initializers = node.child("field_initializer_list")
+            self._read(initializers, node.child("compound_statement", "try_statement"))
+            self._read(symbol.written_type, *(given.node for given in symbol.parameters))
+            named = set(map(self._initialised, initializers.children))
             if symbol.name == CONSTRUCTOR and symbol.parent and symbol.parent not in named:
-                self._construct_rest(symbol.parent, named, symbol.node)
+                self._construct_rest(symbol.parent, named, node)
         elif symbol.kind == "variable":
-            self._read([part(symbol.node, "type"), self.types.initial(symbol)])
-            if self.types.initial(symbol) or (symbol.parent and symbol.parent.kind != "class"):
-                self._initialise(symbol, self.types.initial(symbol))
+            value = self.types.initial(symbol)
+            self._read(symbol.written_type, value)
+            if value or not symbol.is_in("class"):
+                self._bind(symbol, value)
         elif symbol.kind == "alias":
-            self._read([aliased(symbol)])
+            self._read(symbol.written_type)
+        own_classes = [scope for scope in symbol.outwards() if scope.kind == "class"]
+        self.uses[symbol] = [used for used in self._used if used.node and used not in own_classes]
+        return self.uses[symbol]
 
-    def _visit_class(self, found: Symbol) -> None:
-        self._read(children(found.node, "base_class_clause"))
-        self._use(found.own("variable"))
-        for function in found.own("function"):
-            given = [self.types.of(parameter).base for parameter in function.parameters]
-            converts = function.name == CONSTRUCTOR and len(given) == 1 and given != [found]
-            # These run with no call in sight.
-            if function.body and (
-                converts or function.name in (CONVERSION, DESTRUCTOR, "operator()", "begin", "end")
-            ):
-                self._use([function])
+    def _runs_without_a_call(self, method: Symbol) -> bool:
+        given = [self.types.of(parameter).base for parameter in method.parameters]
+        converts = method.name == CONSTRUCTOR and len(given) == 1 and given != [method.parent]
+        return converts or method.name in _RUN_WITHOUT_A_CALL
 
-    def _read(self, roots: Iterable[Node | None]) -> None:
-        nodes = [root for root in roots if root]
+    def _read(self, *roots: Node) -> None:
+        nodes = list(filter(None, roots))
         for node in nodes:
-            nodes += [child for child in node.named_children if child.type != "field_declaration_list"]
+            nodes += [child for child in node.children if child.type != "field_declaration_list"]
         self.nodes += nodes
         for node in nodes[::-1]:  # parts first, so that a long chain of `<<` needs no deep recursion
             if node.type in NAMES:
                 self._name(node)
             elif node.type == "call_expression":
-                self._call(node, node.named_children[0], children(part(node, "arguments")))
+                self._call(node)
             elif node.type in _OPERATIONS:
                 self._operation(node)
             elif node.type in ("new_expression", "compound_literal_expression"):
-                given = part(node, "arguments") or part(node, "value")
-                self._construct(self.types.of(part(node, "type")), children(given), node)
+                given = node.part("arguments") or node.part("value")
+                self._construct(self.types.of(node.part("type")), given.children, node)
             elif node.type == "field_initializer":
-                self._initialise(self._initialised(node), node.named_children[-1])
-            elif node.type == "return_statement" and node.named_children:
-                scopes = self.names.scope(node).outwards()
-                self._bind(
-                    next((s for s in scopes if s.kind == "function"), self._user), node.named_children[0]
-                )
+                self._bind(self._initialised(node), node.last)
+            elif node.type == "return_statement" and node.children:
+                self._bind(self.names.scope(node).nearest("function"), node.first)
 
     def _name(self, name: Node) -> None:
         if symbol := self.names.declared.get(name):
             if symbol.kind == "variable" and not symbol.is_parameter:
-                self._initialise(symbol, self.types.initial(symbol))
+                self._bind(symbol, self.types.initial(symbol))
             return
-        self._use(found for found in self.types.meanings(name) if found.kind != "function")
+        self._used += [found for found in self.types.meanings(name) if found.kind != "function"]
         whole = name
-        while last_name(self.code.parent(whole)) == name:
-            whole = self.code.parent(whole)
-        call = self.code.parent(whole)
-        if part(call, "function") != whole:
-            self._use(self.definitions(whole))
-            if call.type == "parameter_declaration":  # `Maze maze(read(in))`, misread as a declaration
-                self._enter(
-                    self.definitions(whole), children(part(part(call, "declarator"), "parameters")), call
-                )
+        while whole.parent.name is name:
+            whole = whole.parent
+        call = whole.parent
+        if call.part("function") is not whole:
+            self._used += self.definitions(whole)
+            if call.type == "parameter_declaration":  # `Grid grid(read(in))`, misread as a declaration
+                arguments = call.part("declarator").part("parameters").children
+                self._enter(self.definitions(whole), arguments, call)
 
     def _initialised(self, initializer: Node) -> Symbol:
         """The member or base in a constructor's list. A parameter there does not hide its namesake."""
-        name = last_name(next(iter(initializer.named_children), initializer))
+        name = initializer.first.name
         symbol = self.names.member(self._user.parent or self._user, name)[0]
-        return self.names.behind(symbol if symbol.parent else self.names.lookup(name)[0])
+        return symbol if symbol.kind in ("variable", "class") else self.names.resolve(name)
 
-    def _initialise(self, symbol: Symbol, value: Node | None) -> None:
-        kind = self.types.of(symbol)
-        if value is None:
-            self._construct(Type(kind.base) if set(kind.levels) <= {"[]"} else kind, [], symbol.node)
-        elif symbol.kind == "class":
-            self._construct(kind, value.named_children, value)
-        else:
-            self._bind(symbol, value)
-
-    def _bind(self, target: Symbol, value: Node, call: Node | None = None) -> None:
+    def _bind(self, target: Symbol, value: Node, call: Node = NOTHING) -> None:
         kind = self.types.of(target)
-        if kind.is_object and value.type in LISTS:
-            self._construct(kind, value.named_children, value)
+        if not value:
+            self._construct(Type(kind.base) if set(kind.levels) <= {"[]"} else kind, [], target.node)
+        elif kind.is_object and value.type in LISTS:
+            self._construct(kind, value.children, value)
         else:
-            self.bindings.append(Binding(target, value, call))
+            self.bindings.append((target, value, call))
 
-    def _call(self, call: Node, function: Node, arguments: list[Node]) -> None:
+    def _call(self, call: Node) -> None:
+        function = call.first
         symbol, kind = self.types.meanings(function)[0], self.types.of(function)
         if symbol.kind in ("class", "alias"):
-            self._construct(kind, arguments, call)
+            self._construct(kind, call.arguments, call)
         elif symbol.is_library and symbol.name in (*MAKERS, "emplace", "emplace_back"):
-            made = self.types.of(part(function, "argument") or call)
-            self._construct(self.types.element(made), arguments, call)
+            self._construct(self.types.of(function.part("argument") or call).element, call.arguments, call)
         elif kind.is_object and symbol.kind != "function":
-            self._enter(kind.base.own("function", "operator()"), arguments, call)
+            self._enter(kind.base.own("function", "operator()"), call.arguments, call)
         else:
-            self._enter(self.definitions(function), arguments, call)
+            self._enter(self.definitions(function), call.arguments, call)
 
     def _operation(self, node: Node) -> None:
         subscript = node.type == "subscript_expression"
-        operands = (
-            [node.named_children[0], *children(part(node, "indices"))] if subscript else node.named_children
-        )
+        operands = [node.first, *node.part("indices").children] if subscript else node.children
         self.types.of(node)  # remembered, for the operation around it
-        if operator(node) == "=" and operands[-1].type == "initializer_list":
-            self._construct(self.types.of(operands[0]), operands[-1].named_children, operands[-1])
-        for function in self._named.get("operator" + ("[]" if subscript else operator(node)), ()):
-            owner = [Type(function.parent)] if function.parent and function.parent.kind == "class" else []
-            wanted = [*owner, *map(self.types.of, function.parameters)]
-            if len(wanted) == len(operands) and all(map(_fits, wanted, map(self.types.of, operands))):
+        if node.operator == "=" and node.last.type == "initializer_list":
+            self._construct(self.types.of(node.first), node.last.children, node.last)
+        for function in self._named["operator" + ("[]" if subscript else node.operator)]:
+            owner = [function.nearest("class")] if function.is_in("class") else []
+            wanted = [*owner, *function.parameters]
+            if len(wanted) == len(operands) and all(map(self._fits, wanted, operands)):
                 self._enter([function], operands[len(owner) :], node)
 
     def _construct(self, kind: Type, arguments: list[Node], call: Node) -> None:
@@ -223,65 +194,57 @@ class Outline:
         if not made.own("function", CONSTRUCTOR):
             self._construct_rest(made, set(made.bases if arguments else ()), call)
             copied = [self.types.of(given).base for given in arguments] == [made]
-            members = [member for member in made.own("variable") if not has_word(member.node, "static")]
+            members = [member for member in made.own("variable") if not member.node.has_word("static")]
             for member, value in zip([] if copied else members, arguments, strict=False):
-                for name in children(part(value, "designator"))[:1]:  # {.height = 3}
-                    member, value = self.names.member(made, name)[0], value.named_children[-1]
+                if name := value.part("designator").first:  # {.height = 3}
+                    member, value = self.names.member(made, name)[0], value.last
                 self._bind(member, value)
         # Without constructors of its own, a class may have its base's, by a using-declaration.
-        found = next(filter(None, (known.own("function", CONSTRUCTOR) for known in made.lineage())), [])
-        self._enter([function for function in found if function.body], arguments, call)
+        owner = next((known for known in made.with_bases() if known.own("function", CONSTRUCTOR)), made)
+        self._enter(owner.defined(CONSTRUCTOR), arguments, call)
 
     def _construct_rest(self, made: Symbol, named: set[Symbol], call: Node) -> None:
         """The bases and members that a constructor leaves to their default constructors."""
-        rest = [*made.bases, *(member for member in made.own("variable") if not self.types.initial(member))]
-        for symbol in rest:
+        for symbol in [*made.bases, *(v for v in made.own("variable") if not self.types.initial(v))]:
             kind = self.types.of(symbol)
             if symbol not in named and kind.is_object:
-                found = kind.base.own("function", CONSTRUCTOR)
-                self._enter([function for function in found if function.body], [], call)
+                self._enter(kind.base.defined(CONSTRUCTOR), [], call)
 
     def _enter(self, overloads: list[Symbol], arguments: list[Node], call: Node) -> None:
-        possible = []
+        """Records a call of each overload that the arguments may be meant for."""
+        possible = {}
         for function in overloads:
-            defaults = self._defaults(function)[len(arguments) :]
+            defaults = _defaults(function)[len(arguments) :]
             pack = any("variadic" in given.node.type for given in function.parameters)
             if pack or (len(arguments) <= len(function.parameters) and all(defaults)):
-                possible.append((function, [*arguments, *filter(None, defaults)]))
-        given = [self.types.of(argument) for argument in arguments]
-        fitting = [
-            pair for pair in possible if all(map(_fits, map(self.types.of, pair[0].parameters), given))
-        ]
-        for function, values in fitting or possible:
-            self._use([function])
+                possible[function] = list(filter(None, defaults))
+        fitting = [function for function in possible if all(map(self._fits, function.parameters, arguments))]
+        for function in fitting or possible:
+            self._used.append(function)
             self.callees[call].append(function)
-            for default in values[len(arguments) :]:
-                self._use(
-                    used
-                    for name in self.code.all(*NAMES, within=default)
-                    for used in self.types.meanings(name)
-                )
+            for default in possible[function]:
+                self._used += [used for name in default.find(*NAMES) for used in self.types.meanings(name)]
+            values = [*arguments, *possible[function]]
             # A parameter pack takes all the arguments that are left.
             parameters = function.parameters + function.parameters[-1:] * len(values)
             for parameter, value in zip(parameters, values, strict=False):
                 self._bind(parameter, value, call)
 
-    def _defaults(self, function: Symbol) -> list[Node | None]:
-        """Each parameter's default argument, which may stand in a prototype."""
-        namesakes = function.parent.own("function", function.name) if function.parent else []
-        same = [other for other in namesakes if len(other.parameters) == len(function.parameters)]
-        columns = zip(*(other.parameters for other in [function, *same]), strict=True)
-        return [
-            next(filter(None, (part(given.node, "default_value") for given in column)), None)
-            for column in columns
-        ]
+    def _fits(self, parameter: Symbol, argument: Node) -> bool:
+        """Only the program's own types tell overloads apart."""
+        wanted, given = self.types.of(parameter), self.types.of(argument)
+        if wanted.is_unknown or given.is_unknown:
+            return True
+        if wanted.base.kind not in ("class", "enum"):
+            return not given.is_object or any(base.is_library for base in given.base.with_bases())
+        return wanted.base in given.base.with_bases() and len(wanted.levels) == len(given.levels)
 
 
-def _fits(wanted: Type, given: Type) -> bool:
-    """Whether an argument may be meant for a parameter. Only the program's own types tell overloads apart."""
-    if wanted.is_unknown or given.is_unknown:
-        return True
-    own = ("class", "enum")
-    if wanted.base.kind not in own:
-        return not given.is_object or any(base.is_library for base in given.base.lineage())
-    return wanted.base in given.base.lineage() and len(wanted.levels) == len(given.levels)
+def _defaults(function: Symbol) -> list[Node]:
+    """Each parameter's default argument, which may stand in a prototype."""
+    namesakes = function.parent.own("function", function.name) if function.parent else []
+    same = [other.parameters for other in namesakes if len(other.parameters) == len(function.parameters)]
+    return [
+        next(filter(None, (given.node.part("default_value") for given in column)), NOTHING)
+        for column in zip(function.parameters, *same, strict=True)
+    ]

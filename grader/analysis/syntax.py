@@ -1,23 +1,18 @@
-"""The preprocessed program as a syntax tree, with an index and the way back to the student's lines."""
+"""The preprocessed program as a syntax tree, in which each node knows its parent and the student's line."""
 
-import functools
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 
 import tree_sitter_cpp
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Parser
 
 from grader.compiler.preprocessed import Line
-from grader.model.results import Place
-from grader.model.sources import Sources
 
 NAMES = ("identifier", "field_identifier", "type_identifier", "namespace_identifier")
 CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 LISTS = ("argument_list", "initializer_list", "parameter_list")
 _WRAPPERS = (
-    *("parenthesized_declarator", "reference_declarator", "variadic_declarator", "attributed_declarator"),
+    *("parenthesized_declarator", "reference_declarator", "variadic_declarator"),
     *("abstract_parenthesized_declarator", "abstract_reference_declarator"),
 )
 # The grammar rejects the stars of `new int**[n]`, which nothing here needs, and `using a::b, a::c;`.
@@ -25,95 +20,113 @@ _NEW_POINTERS = re.compile(r"\*[\s*]{0,20}(?=\[\s*[^\s\]])")
 _USING_LIST = re.compile(r"\busing\s[\w\s:]{1,200},[\w\s:,]{1,2000};")
 
 
-@functools.cache
-def _language() -> Language:
-    return Language(tree_sitter_cpp.language())
+class Node:
+    """The types and the names of parts are tree-sitter-cpp's. A missing part is NOTHING, which is false."""
 
+    def __init__(self, type: str, line: Line, source: bytes = b"", start: int = 0, end: int = 0) -> None:
+        self.type, self.line, self._source, self.start, self.end = type, line, source, start, end
+        self.parent = self
+        self.has_error = False  # set for the root, if the parser failed anywhere
+        self.children: list[Node] = []
+        self.tokens: list[str] = []  # its keywords and punctuation, which are not among the children
+        self.parts: dict[str, list[Node]] = {}
 
-class Code:
-    def __init__(self, lines: list[Line], files_of: dict[str, set[str]], sources: Sources) -> None:
-        self.lines, self.files_of, self.sources = lines, files_of, sources
-        # A #pragma is all that is left of the directives, and the grammar cannot place one everywhere.
-        source = "\n".join("" if line.text.lstrip().startswith("#pragma") else line.text for line in lines)
-        source = _NEW_POINTERS.sub(lambda match: match[0].replace("*", " "), source)
-        source = _USING_LIST.sub(lambda match: match[0].replace(",", "; using "), source)
-        self.root = Parser(_language()).parse(source.encode()).root_node
-        self._by_type: dict[str, list[Node]] = defaultdict(list)
-        self._parents: dict[Node, Node] = {}  # the parser's own `parent` searches down from the root
-        pending = [self.root]
+    def __bool__(self) -> bool:
+        return self is not NOTHING
+
+    @property
+    def text(self) -> str:
+        return self._source[self.start : self.end].decode(errors="replace")
+
+    @property
+    def first(self) -> "Node":
+        return self.children[0] if self.children else NOTHING
+
+    @property
+    def last(self) -> "Node":
+        return self.children[-1] if self.children else NOTHING
+
+    @property
+    def operator(self) -> str:
+        return self.part("operator").type
+
+    @property
+    def arguments(self) -> list["Node"]:
+        return self.children if self.type in LISTS else self.part("arguments").children
+
+    @property
+    def name(self) -> "Node":
+        """`Grid` in `game::Grid<int>`, and `clear` in `grid->clear`."""
+        inner = self.last if self.type.startswith("dependent_") else self.part("name") or self.part("field")
+        return inner.name if inner else self
+
+    def part(self, name: str) -> "Node":
+        return self.parts[name][0] if name in self.parts else NOTHING
+
+    def child(self, *types: str) -> "Node":
+        return next((child for child in self.children if child.type in types), NOTHING)
+
+    def has_word(self, *words: str) -> bool:
+        """Whether a declaration has one of these keywords, such as `const` or `static`."""
+        own = [*self.tokens, *(child.text for child in self.children if not child.children)]
+        return any(word in own for word in words)
+
+    def contains(self, other: "Node") -> bool:
+        return self.start <= other.start < self.end
+
+    def find(self, *types: str) -> list["Node"]:
+        """The nodes of these types at or below this one, in source order."""
+        found, pending = [], [self]
         while pending:
             node = pending.pop()
-            self._by_type[node.type].append(node)
-            self._parents.update(dict.fromkeys(node.named_children, node))
-            pending += node.named_children[::-1]
-
-    def all(self, *types: str, within: Node | None = None) -> list[Node]:
-        """The nodes of these types, each type in source order."""
-        found: list[Node] = []
-        for kind in types:
-            nodes = self._by_type.get(kind, [])
-            if within is not None:
-                ends = (within.start_byte, within.end_byte)
-                first, last = (bisect_left(nodes, end, key=lambda node: node.start_byte) for end in ends)
-                nodes = [node for node in nodes[first:last] if node.end_byte <= within.end_byte]
-            found += nodes
+            pending += node.children[::-1]
+            if node.type in types:
+                found.append(node)
         return found
 
-    def parent(self, node: Node) -> Node:
-        return self._parents.get(node, node)
+    def enclosing(self, *types: str) -> "Node":
+        node = self.parent
+        while node and node.type not in types:
+            node = node.parent
+        return node
 
-    def above(self, node: Node) -> Iterator[Node]:
-        while node in self._parents:
-            yield (node := self._parents[node])
-
-    def enclosing(self, node: Node, *types: str) -> Node | None:
-        return next((parent for parent in self.above(node) if parent.type in types), None)
-
-    def file(self, node: Node) -> str:
-        return self.lines[node.start_point[0]].file
-
-    def place(self, node: Node) -> Place:
-        line = self.lines[node.start_point[0]]
-        return self.sources.place(line.file, line.number)
-
-
-def text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    def declarators(self) -> Iterator["Node"]:
+        """A declarator and those nested in it, outermost first."""
+        node = self
+        while node:
+            yield node
+            if node.type == "attributed_declarator":
+                node = node.first
+            elif node.type == "operator_cast":
+                return
+            else:
+                node = node.last if node.type in _WRAPPERS else node.part("declarator")
 
 
-def part(node: Node | None, field: str) -> Node | None:
-    return node.child_by_field_name(field) if node else None
+NOTHING = Node("", Line("", 0, ""))
 
 
-def children(node: Node | None, *types: str) -> list[Node]:
-    return [child for child in node.named_children if not types or child.type in types] if node else []
-
-
-def operator(node: Node) -> str:
-    return text(part(node, "operator"))
-
-
-def has_word(node: Node, *words: str) -> bool:
-    """Whether a declaration has one of these keywords, such as `const` or `static`."""
-    return any(child.named_child_count == 0 and text(child) in words for child in node.children)
-
-
-def last_name(node: Node) -> Node:
-    """`Maze` in `game::Maze<int>`, and `solve` in `maze->solve`."""
-    while True:
-        if node.type in ("dependent_name", "dependent_type") and node.named_children:
-            node = node.named_children[-1]
-        elif inner := part(node, "name") or part(node, "field"):
-            node = inner
-        else:
-            return node
-
-
-def declarators(node: Node | None) -> Iterator[Node]:
-    """A declarator and those nested in it, outermost first."""
-    while node is not None:
-        yield node
-        if node.type in _WRAPPERS and node.named_children:
-            node = node.named_children[0 if node.type == "attributed_declarator" else -1]
-        else:
-            node = None if node.type == "operator_cast" else part(node, "declarator")
+def parse(lines: list[Line]) -> Node:
+    # A #pragma is all that is left of the directives, and the grammar cannot place one everywhere.
+    text = "\n".join("" if line.text.lstrip().startswith("#pragma") else line.text for line in lines)
+    text = _NEW_POINTERS.sub(lambda match: match[0].replace("*", " "), text)
+    source = _USING_LIST.sub(lambda match: match[0].replace(",", "; using "), text).encode()
+    parsed = Parser(Language(tree_sitter_cpp.language())).parse(source).root_node
+    root = Node(parsed.type, NOTHING.line, source, 0, len(source))
+    root.parent, root.has_error = NOTHING, parsed.has_error
+    pending = [(root, parsed)]
+    for parent, original in pending:
+        cursor = original.walk()
+        more = cursor.goto_first_child()
+        while more and (raw := cursor.node):
+            node = Node(raw.type, lines[raw.start_point[0]], source, raw.start_byte, raw.end_byte)
+            node.parent = parent
+            if cursor.field_name:
+                parent.parts.setdefault(cursor.field_name, []).append(node)
+            if raw.is_named:
+                parent.children.append(node)
+                pending.append((node, raw))
+            else:
+                parent.tokens.append(raw.type)
+            more = cursor.goto_next_sibling()
+    return root

@@ -1,40 +1,9 @@
-"""Containers, review rows and advice on the model-labelled programs of corpus/source.toml."""
+"""What the review does beyond its three rows: doubts, unused files, and advice from the compiler."""
 
 import pytest
 
-from tests import corpus
-from tests.analysis import reading
-from tests.support import graded, needs_clang, solution, table, with_code
-
-STATES = {"earned": "earned", "missed": "missed", "unclear": "needs_person"}
-
-
-def assert_as_labelled(program, found):
-    assert found.status == "graded", found.problem
-    assert {row.verdict for row in found.tests} == {"pass"}
-    assert {finding.kind for finding in found.findings} == (
-        {"stl_container"} if program.get("container") else set()
-    )
-    assert not found.findings or any("// FAULT" in finding.source for finding in found.findings)
-    assert {row.id: row.state for row in found.review} == {
-        row: STATES[program.get(row, "earned")] for row in ("dynamic_array", "interface", "to_string")
-    }
-    assert all(row.evidence for row in found.review if row.state == "earned")
-    assert {advice.kind for advice in found.advice} == set(program.get("advice", []))
-    assert not found.suspicions
-
-
-@table("source")
-def test_with_gcc(program, tmp_path):
-    assert_as_labelled(program, graded(corpus.write(program, tmp_path)))
-
-
-@needs_clang
-@pytest.mark.parametrize("program", corpus.programs("source")[::4], ids=lambda program: program["name"])
-def test_with_clang(program, tmp_path, monkeypatch):
-    monkeypatch.setenv("CXX", "clang++")
-    assert_as_labelled(program, graded(corpus.write(program, tmp_path)))
-
+from tests.analysis.support import edited, reviewed, verdict
+from tests.support import graded, needs_clang, solution
 
 LEFTOVER = {
     "Student.h": "#include <ostream>\n#include <vector>\n"
@@ -44,47 +13,46 @@ LEFTOVER = {
 }
 
 
-def test_a_container_in_a_leftover_file_goes_to_a_person_and_in_a_used_one_costs_points(tmp_path):
+def test_a_container_in_an_unused_file_goes_to_manual_review_and_in_a_used_one_costs_points(tmp_path):
     found = graded(solution(tmp_path / "a", files=LEFTOVER))
     assert found.score == 56 and "Student.h:3" in found.needs_person[0].reason
     use = ("main.cpp", "int main(", '#include "Student.h"\nStudent someone;\nint main(')
     assert graded(solution(tmp_path / "b", use, files=LEFTOVER)).score == 46
 
 
-STYLES = [{"name": folder.name, "style": folder.name} for folder in sorted(corpus.STYLE_FOLDERS[0].iterdir())]
-
-
-@pytest.mark.parametrize("program", corpus.programs("source") + STYLES, ids=lambda program: program["name"])
-def test_names_namespaces_and_unused_code_change_nothing(program):
-    lines, files_of = reading.preprocess(program)
-    changed = reading.renamed(lines, files_of, turn=len(program["name"]) % 3)
-    changed = reading.with_unused_code(reading.in_a_namespace(changed))
-    assert reading.verdict(changed, files_of) == reading.verdict(lines, files_of)
-
-
-def test_a_container_that_the_parse_cannot_be_sure_of_costs_nothing_and_is_asked_about(tmp_path):
+def test_a_container_that_the_parse_cannot_be_sure_of_costs_nothing_and_is_asked_about():
     policy = "#include <list>\nstruct Policy { using Store = std::list<int>; };\n"
     holder = "template <class P> struct Log { typename P::Store items; };\nclass Maze "
-    found = graded(
-        solution(
-            tmp_path,
-            ("Maze.h", "class Maze ", policy + holder),
-            ("Maze.h", "int*** cells;", "int*** cells;\nLog<Policy> log;"),
-        )
-    )
-    assert not found.findings and "It is unclear whether Maze.h:12" in found.suspicions[0]
-    assert [row.id for row in found.review if row.state != "earned"] == ["interface"]
-    assert found.review[1].state == "needs_person"
+    member = ("Maze.h", "int*** cells;", "int*** cells;\nLog<Policy> log;")
+    found = reviewed(*edited(("Maze.h", "class Maze ", policy + holder), member))
+    assert not found.findings and "It is unclear whether Maze.h:12" in found.concerns[0]
+    assert [row.id for row in found.rows if row.state != "earned"] == ["interface"]
+    assert found.rows[1].state == "needs_person"
 
 
-def test_a_low_level_call_is_asked_about_though_a_method_has_its_name(tmp_path):
-    top = "#include <unistd.h>\nstruct Log { void write() {} };"
-    found = graded(with_code(tmp_path, top=top, last='Log().write(); write(1, "", 0);'))
-    assert "`write`" in found.suspicions[0]
+def test_a_low_level_call_is_asked_about_though_a_method_has_its_name():
+    calls = 'struct Log { void write() {} }; Log().write(); write(1, "", 0); return 0;'
+    assert "`write`" in reviewed(*edited(("main.cpp", "return 0;", calls))).concerns[0]
+
+
+def test_a_checkers_name_in_a_raw_string_is_only_text():
+    note = 'const char* note = R"(say "__lsan_disable" or "asm(")"; return 0;'
+    assert verdict(*edited(("main.cpp", "return 0;", note)))[1:] == (set(), False)
 
 
 def test_code_too_deep_to_follow_goes_to_manual_review():
     aliases = "using T0 = int;" + "".join(f"using T{n + 1} = T{n};" for n in range(2000))
-    edits = [{"file": "Maze.h", "old": "int*** cells;", "new": f"{aliases} T2000*** cells;"}]
-    rows, findings, asked = reading.verdict(*reading.preprocess({"style": "correct_split", "edits": edits}))
+    rows, findings, asked = verdict(*edited(("Maze.h", "int*** cells;", f"{aliases} T2000*** cells;")))
     assert set(rows.values()) == {"needs_person"} and not findings and asked
+
+
+@pytest.mark.parametrize(
+    "compiler", ["g++", pytest.param("clang++", marks=[needs_clang, pytest.mark.matrix])]
+)
+@pytest.mark.parametrize(("pointer", "advised"), [("Maze", False), ("MazeInterface", True)])
+def test_only_a_delete_through_the_base_gets_advice(pointer, advised, compiler, tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", compiler)
+    last = f"{pointer}* spare = new Maze(1, 1, 1); delete spare; return 0;"
+    found = graded(solution(tmp_path, ("main.cpp", "return 0;", last)))
+    assert found.status == "graded"
+    assert ("interface_delete" in {advice.kind for advice in found.advice}) == advised

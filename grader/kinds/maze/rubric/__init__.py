@@ -1,29 +1,39 @@
 """The rubric's code-review rows, and the handout's unscored requirements."""
 
 from collections.abc import Sequence
-
-from tree_sitter import Node
+from typing import Any
 
 from grader.analysis.outline import Outline
+from grader.analysis.syntax import NAMES, Node
 from grader.kinds.maze.rubric.advice import advice
-from grader.kinds.maze.rubric.array import dynamic_array
-from grader.kinds.maze.rubric.classes import MazeClasses, interface
-from grader.kinds.maze.rubric.printing import to_string
+from grader.kinds.maze.rubric.dynamic_array import dynamic_array
+from grader.kinds.maze.rubric.interface import interface
+from grader.kinds.maze.rubric.maze_classes import MazeClasses
+from grader.kinds.maze.rubric.to_string import to_string
 from grader.model.results import Advice, ReviewRow
 
 
-def review(
-    outline: Outline, containers: Sequence[Node], provided: str
-) -> tuple[list[ReviewRow], list[Advice]]:
-    classes = MazeClasses(outline)
-    rows = [dynamic_array(classes), interface(classes, containers), to_string(classes)]
-    if classes.misparsed:  # the compiler understood what our parser did not, so absence proves nothing
-        rows = [
-            ReviewRow(
-                row.id, "needs_person", f"Part of the code could not be parsed. {row.message}", row.evidence
-            )
-            if row.state == "missed"
-            else row
-            for row in rows
-        ]
-    return rows, advice(classes, provided)
+def review(outline: Outline, containers: Sequence[Any], header: str) -> tuple[list[ReviewRow], list[Advice]]:
+    classes, rows = MazeClasses(outline), []
+    verdicts = {
+        "dynamic_array": dynamic_array(classes),
+        "interface": interface(classes, containers),
+        "to_string": to_string(classes),
+    }
+    # The compiler understood what our parser did not, so absence proves nothing.
+    misparsed = any(map(_could_hide_evidence, outline.root.find("ERROR")))
+    for name, (state, message, evidence) in verdicts.items():
+        if misparsed and state == "missed":
+            state, message = "needs_person", f"Part of the code could not be parsed. {message}"
+        rows.append(ReviewRow(name, state, message, tuple(dict.fromkeys(map(outline.place, evidence)))))
+    return rows, advice(classes, header)
+
+
+def _could_hide_evidence(error: Node) -> bool:
+    statement = error if error.parent.type == "compound_statement" else error.parent
+    return (
+        not error.enclosing("compound_statement")
+        or error.has_word("new", "{", "}")
+        or bool(statement.find("new_expression"))
+        or any(name.text == "toString" for name in statement.find(*NAMES))
+    )
