@@ -39,7 +39,3 @@ class Sources(Value, frozen=True):
         lines = self.files.get(file, "").split("\n", line)
         source = lines[line - 1] if 0 < line <= len(lines) else ""
         return Place(file, line, printable(source.strip()[:160]))
-
-
-def without_comments(text: str, *, keep_lines: bool = False) -> str:
-    return cpp.blank(text) if keep_lines else cpp.without_comments(text)

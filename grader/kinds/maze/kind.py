@@ -5,9 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import ClassVar
 
-from tree_sitter import Node
-
 from grader.analysis.outline import Outline
+from grader.analysis.syntax import Node
 from grader.kinds.maze.comparison import extra_text
 from grader.kinds.maze.diagnosis import diagnose
 from grader.kinds.maze.diagnosis.shrink import smallest

@@ -1,7 +1,6 @@
 """The rubric's code-review rows, and the handout's unscored requirements."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from grader.analysis.outline import Outline
 from grader.analysis.syntax import NAMES, Node
@@ -13,7 +12,7 @@ from grader.kinds.maze.rubric.to_string import to_string
 from grader.model.results import Advice, ReviewRow
 
 
-def review(outline: Outline, containers: Sequence[Any], header: str) -> tuple[list[ReviewRow], list[Advice]]:
+def review(outline: Outline, containers: Sequence[Node], header: str) -> tuple[list[ReviewRow], list[Advice]]:
     classes, rows = MazeClasses(outline), []
     verdicts = {
         "dynamic_array": dynamic_array(classes),
