@@ -98,7 +98,8 @@ def make_parser() -> argparse.ArgumentParser:
     solve.add_argument("input", type=Path, metavar="IN")
     solve.add_argument("output", type=Path, metavar="OUT")
     for writer in (check, grade, canvas, moodle, gradescope, expected, solve):
+        stale = ", and export although the lab was edited" * (writer in (canvas, moodle))
         writer.add_argument(
-            "--force", action="store_true", help="replace files that the grader did not write"
+            "--force", action="store_true", help=f"replace files that the grader did not write{stale}"
         )
     return parser
