@@ -1,8 +1,9 @@
 """What a name says about a file, and how to make a name safe. Paths here are strings joined by "/"."""
 
+import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from grader.support.text import printable
 
@@ -58,31 +59,26 @@ def within(path: str, parent: str) -> bool:
     return not parent or path == parent or path.startswith(parent + "/")
 
 
+def parents(path: str) -> Iterator[str]:
+    """The folders on the way to `path`, innermost first."""
+    while path := folder(path):
+        yield path
+
+
 def enclosing_archive(path: str) -> str:
     """The innermost opened archive on the way to `path`, or nothing."""
-    while (path := folder(path)) and suffix(path) not in ARCHIVES:
-        pass
-    return path
-
-
-def common_folder(folders: Iterable[str]) -> str:
-    shared = []
-    for names in zip(*map(steps, folders), strict=False):
-        if len(set(names)) > 1:
-            break
-        shared.append(names[0])
-    return join(*shared)
+    return next((parent for parent in parents(path) if suffix(parent) in ARCHIVES), "")
 
 
 def distance(one: str, other: str) -> tuple[int, int]:
     """How many steps up, and then down, lead from one folder to the other."""
-    shared = len(steps(common_folder((one, other))))
+    shared = len(steps(posixpath.commonpath((one, other))))
     return len(steps(one)) - shared, len(steps(other)) - shared
 
 
-def is_litter(name: str) -> bool:
+def is_litter(path: str) -> bool:
     """Made by an operating system or a tool, and never holding a student's work."""
-    return name != ".." and _LITTER.fullmatch(name) is not None
+    return any(name != ".." and _LITTER.fullmatch(name) for name in steps(path))
 
 
 def sidedness(path: str) -> int:

@@ -49,7 +49,7 @@ def glance_inside(part: Part) -> list[Part]:
 
 def holds_work(part: Part) -> bool:
     """Whether the part is, or has within it, a source file or an archive."""
-    if any(map(names.is_litter, names.steps(part.name))):
+    if names.is_litter(part.name):
         return False
     return names.is_work(part.name) or any(map(holds_work, glance_inside(part)))
 

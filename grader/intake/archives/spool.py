@@ -49,6 +49,5 @@ def _our_fault() -> Iterator[None]:
 
 def worth_unpacking(name: str, size: int) -> bool:
     """Any small file might be included by a source file."""
-    if any(map(names.is_litter, names.steps(name))):
-        return False
-    return size <= MAX_SOURCE_FILE or names.suffix(name) in names.ARCHIVES | {".yml"}
+    wanted = size <= MAX_SOURCE_FILE or names.suffix(name) in names.ARCHIVES | {".yml"}
+    return wanted and not names.is_litter(name)

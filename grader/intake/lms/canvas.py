@@ -6,7 +6,7 @@ in every possible way, and the download as a whole decides.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from grader.intake import names
@@ -43,7 +43,7 @@ class _Reading(NamedTuple):
 
 def canvas(items: list[Item]) -> list[Claim]:
     options = _narrowed([found for item in items if not item.is_folder and (found := _readings(item))])
-    if not _is_canvas([found[0] for found in options]):
+    if not options or not _is_canvas([found[0] for found in options]):
         return []
     # Where several people's files all start with a number, the lab asked for that. One alone may be a team.
     habit = len({found[0].name for found in options if len(found) > 1}) > 1
@@ -86,35 +86,33 @@ def _readings(item: Item) -> list[_Reading]:
 
 def _narrowed(options: list[list[_Reading]]) -> list[list[_Reading]]:
     """Each clue drops some of a file's readings, unless it would leave none."""
+    if all(len(found) == 1 for found in options):
+        return options
 
     def keep(clue: Callable[[_Reading], object]) -> None:
         options[:] = [list(filter(clue, found)) or found for found in options]
 
-    def keep_unique(key: Callable[[_Reading], Hashable], value: Callable[[_Reading], Hashable]) -> None:
-        values = _values([one for found in options for one in found], key, value)
-        keep(lambda one: len(values[key(one)]) == 1)
-
-    def keep_like_the_settled() -> None:
-        settled = {(len(one.user), len(str(one.attachment))) for one, *others in options if not others}
-        keep(lambda one: (len(one.user), len(str(one.attachment))) in settled)
+    def keep_unique(key: str, value: str) -> None:
+        shared = _with_several([one for found in options for one in found], key, value)
+        keep(lambda one: getattr(one, key) not in shared)
 
     keep(lambda one: not one.is_date)
-    keep_unique(lambda one: one.attachment, lambda one: one.title)
-    keep_unique(lambda one: one.user, lambda one: one.name)
-    keep_like_the_settled()
+    keep_unique("attachment", "title")
+    keep_unique("user", "name")
+    settled = {(len(one.user), len(str(one.attachment))) for one, *others in options if not others}
+    keep(lambda one: (len(one.user), len(str(one.attachment))) in settled)
     keep(lambda one: len(one.user) > 2)  # team_1
     keep(lambda one: one.attachment > int(one.user) if one.user.isdecimal() else True)
-    keep_unique(lambda one: one.name, lambda one: one.user)  # team_101 and team_102
+    keep_unique("name", "user")  # team_101 and team_102
     return options
 
 
-def _values(
-    found: Iterable[_Reading], key: Callable[[_Reading], Hashable], value: Callable[[_Reading], Hashable]
-) -> dict[Hashable, set[Hashable]]:
+def _with_several(found: Iterable[_Reading], key: str, value: str) -> set[object]:
+    """With the fields "user" and "name": the users who have more than one name."""
     values = defaultdict(set)
     for one in found:
-        values[key(one)].add(value(one))
-    return values
+        values[getattr(one, key)].add(getattr(one, value))
+    return {shared for shared, own in values.items() if len(own) > 1}
 
 
 def _is_canvas(found: list[_Reading]) -> bool:
@@ -123,37 +121,27 @@ def _is_canvas(found: list[_Reading]) -> bool:
     if any(names.suffix(one.file) in names.HEADERS for one in files):
         return True  # a plain class has one entry for each student, and so no loose headers
     attachments = {one.attachment for one in files}
-    if len(files) > 1 and 2 * len(attachments) <= len(files) and (len(attachments) == 1 or _reused(files)):
+    # The members of a group share their attachments, but one attachment is never two files.
+    reused = len(attachments) == 1 or _with_several(files, "attachment", "title")
+    if reused and 2 * len(attachments) <= len(files):
         return False
-    if any(len(named) > 1 for named in _values(found, lambda one: one.user, lambda one: one.name).values()):
-        return False
-    if files and all(one.is_date for one in files):
+    if _with_several(found, "user", "name") or (files and all(one.is_date for one in files)):
         return False
     crowded = _crowded(files)
     calm = {one.name for one in found} - {one.name for one in found if one.user in crowded}
     return not crowded or len(calm) > len(crowded)
 
 
-def _reused(files: list[_Reading]) -> bool:
-    """The members of a group share their attachments, but one attachment is never two files."""
-    return any(
-        len(own) > 1 for own in _values(files, lambda one: one.attachment, lambda one: one.title).values()
-    )
-
-
 def _crowded(files: list[_Reading]) -> set[str]:
     """The users who may be several students, as in cs_235_1001_ann.zip and cs_235_1002_bo.zip."""
-    users_of = _values(files, lambda one: one.title, lambda one: one.name)
+    common = _with_several(files, "title", "name") | {"main.cpp", "solver.py"}
     by_user = defaultdict(list)
     for one in files:
         by_user[one.user].append(one)
     crowded = set()
     for user, own in by_user.items():
         programs = [one for one in own if len(own) > 1 and _is_whole_program(one)]
-        personal = {one.title for one in programs if len(users_of[one.title]) == 1} - {
-            "main.cpp",
-            "solver.py",
-        }
+        personal = {one.title for one in programs} - common
         # Canvas renames a file that a user uploads again.
         if len(personal) > 1 or len({one.file for one in programs}) < len(programs):
             crowded.add(user)

@@ -9,7 +9,7 @@ from grader.intake.lms import platforms
 from grader.intake.lms.attempts import Claim, refuse_if_different, uploads_of
 from grader.intake.lms.canvas import canvas
 from grader.intake.lms.gradescope import METADATA, gradescope
-from grader.intake.lms.items import Item
+from grader.intake.lms.items import Item, work_among
 from grader.intake.upload import Part, Roster, Upload
 from grader.model.results import Student
 
@@ -29,6 +29,7 @@ class Download(NamedTuple):
 
     name: str
     platform: str
+    items: list[Item]
     claims: list[Claim]
     others: list[Item]
     skipped: list[str]
@@ -39,26 +40,23 @@ def read_download(items: list[Item], name: str = "") -> Download:
     """By the platform that explains the most items."""
     readings = {platform: reader(items) for platform, reader in _READERS.items()}
     platform, claims = max(readings.items(), key=lambda reading: len(reading[1]))
-    download = _divided(name, platform, claims, items)
-    others = sum(item.may_hold_work for item in download.others)
-    # A few names in a plain class may have Canvas's shape by chance, but hardly several files of one user.
-    by_chance = platform == "canvas" and len({claim.lms_id for claim in claims}) == len(claims) <= others
-    return download if claims and not by_chance else _divided(name, "folder", [], items)
-
-
-def _divided(name: str, platform: str, claims: list[Claim], items: list[Item]) -> Download:
-    claimed = {claim.source for claim in claims} | ({METADATA} if claims else set())
+    claimed = {claim.source for claim in claims} | {METADATA}
     unpacked = set(map(names.stem, claimed))  # folders that someone made from the students' zips
     others, skipped = [], []
-    for item in sorted(items, key=lambda item: not item.is_folder):
+    items = sorted(items, key=lambda item: not item.is_folder)
+    for item in items:
         if item.name in claimed:
             continue
         if item.is_folder and item.name in unpacked:
             skipped.append(f"{item.name}: the archive of that name was graded")
         else:
             others.append(item)
+    # A few names in a plain class may have Canvas's shape by chance, but hardly several files of one user.
+    users = {claim.lms_id for claim in claims}
+    if not claims or (platform == "canvas" and len(users) == len(claims) <= len(work_among(others))):
+        return Download(name, "folder", items, [], items, [])
     claims = [claim._replace(platform=platform, download=name) for claim in claims]
-    return Download(name, platform, claims, others, skipped)
+    return Download(name, platform, items, claims, others, skipped)
 
 
 def holds_results(item: Item) -> bool:

@@ -19,15 +19,16 @@ class Item(NamedTuple):
     is_folder: bool
     parts: tuple[Part, ...]
 
-    @property
-    def may_hold_work(self) -> bool:
-        return self.is_folder or names.is_work(self.name)
-
     def under(self, name: str) -> tuple[Part, ...]:
         """The parts, as if the item were called `name`."""
         if self.is_folder:
             return tuple(replace(part, name=names.join(name, part.name)) for part in self.parts)
         return (replace(self.parts[0], name=name or self.name),)
+
+
+def work_among(items: list[Item]) -> list[Item]:
+    """Those that may hold a student's work."""
+    return [item for item in items if item.is_folder or names.is_work(item.name)]
 
 
 def items_of(found: Iterable[Part], ignore: Collection[str] = (), *, follow: bool = False) -> list[Item]:

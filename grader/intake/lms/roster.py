@@ -8,10 +8,15 @@ from msgspec.structs import replace
 from grader.intake import limits, names
 from grader.intake.archives import parts
 from grader.intake.archives.errors import ArchiveError
+from grader.intake.lms.download import read_download
 from grader.intake.lms.search import Search, is_one_submission
 from grader.intake.upload import Part, Roster, Upload
 from grader.model.results import Student
 from grader.support.errors import InputError, UnreadableError
+
+
+class OneSubmissionError(InputError):
+    """The path that was given as a class is one submission."""
 
 
 def single(path: Path) -> Upload:
@@ -25,7 +30,8 @@ def single(path: Path) -> Upload:
         beside = parts.inside(Part("", "folder", os.path.dirname(part.file)))
     except UnreadableError:
         beside = []
-    return _lone_file(student, part, beside)
+    kept = [one for one in beside if one.kind != "folder" and names.suffix(one.name) not in names.ARCHIVES]
+    return Upload(student, (*(one for one in kept if ".." not in names.steps(one.name)), part), part.name)
 
 
 def open_class(path: Path, scratch: Path, ignore: tuple[Path, ...] = ()) -> Roster:
@@ -38,12 +44,12 @@ def open_class(path: Path, scratch: Path, ignore: tuple[Path, ...] = ()) -> Rost
             top = search.items([replace(given, name="")], follow=True)
         else:
             top = search.unpack(given) if names.suffix(given.name) not in names.SOURCES else []
-        if (items := search.recognise(top)) is None:
+        if (download := search.recognise(top)) is None:
             # A folder may hold a class of one; an archive that does is more likely that student's own.
             level = top if given.kind == "folder" else search.unwrapped(top)
             if names.suffix(given.name) in names.SOURCES or is_one_submission(level):
-                raise InputError(f"{path} is one submission, not a class. Run: grader check {path}")
-        roster = search.roster(items or top)
+                raise OneSubmissionError(f"{path} is one submission, not a class. Run: grader check {path}")
+        roster = search.roster(download or read_download(top))
     except limits.LimitError as error:
         raise InputError(f"{path} is too large for one download. Unpack it, and grade the folder.") from error
     except ArchiveError as error:
@@ -62,11 +68,6 @@ def _given(path: Path) -> Part:
         raise InputError(f"{path} does not exist.")
     name = names.base(names.tidy(os.path.abspath(path))) or "submission"
     return parts.on_disk(name, os.path.realpath(path), follow=True)
-
-
-def _lone_file(student: Student, part: Part, beside: list[Part]) -> Upload:
-    kept = [one for one in beside if one.kind != "folder" and names.suffix(one.name) not in names.ARCHIVES]
-    return Upload(student, (*(one for one in kept if ".." not in names.steps(one.name)), part), part.name)
 
 
 def _with_unique_ids(uploads: tuple[Upload, ...], scratch: str) -> tuple[Upload, ...]:

@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import re
+from collections.abc import Iterable
 from math import inf
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from grader.intake.archives.errors import ArchiveError, damaged
 from grader.intake.archives.spool import Spool
 from grader.intake.lms.attempts import Claim
 from grader.intake.lms.download import Download, holds_results, read_download, roster_of
-from grader.intake.lms.items import Item, items_of
+from grader.intake.lms.items import Item, items_of, work_among
 from grader.intake.upload import Part, Roster
 from grader.support.errors import UnreadableError
 
@@ -26,7 +27,7 @@ class Search:
         self._spool = Spool(scratch)
         self._ignore = {os.path.realpath(path) for path in (*ignore, Path(scratch))}
 
-    def items(self, found: list[Part] | tuple[Part, ...], *, follow: bool = False) -> list[Item]:
+    def items(self, found: Iterable[Part], *, follow: bool = False) -> list[Item]:
         return items_of(found, self._ignore, follow=follow)
 
     def unpack(self, archive: Part, work: float = inf) -> list[Item]:
@@ -36,29 +37,27 @@ class Search:
     def unwrapped(self, items: list[Item]) -> list[Item]:
         """What is left within folders that hold only another folder."""
         for _ in range(limits.MAX_DEPTH):
-            work = [item for item in items if item.may_hold_work]
+            work = work_among(items)
             if len(work) != 1 or not work[0].is_folder or read_download(items).claims:
                 break
             items = self.items(work[0].parts)
         return items
 
-    def recognise(self, top: list[Item]) -> list[Item] | None:
-        """The entries of the LMS download, or of the class within a wrapper folder, if `top` is either."""
+    def recognise(self, top: list[Item]) -> Download | None:
+        """The LMS download, or the class within a wrapper folder, if `top` is either."""
         try:
             items = self.unwrapped(top)
         except UnreadableError:
             return None
-        if read_download(inner := self._unzipped(items)).claims:
-            return inner
-        several = sum(item.may_hold_work for item in items) > 1
-        return items if items is not top and several and not is_one_submission(items) else None
+        download = self._read(items)
+        is_wrapped_class = items is not top and len(work_among(items)) > 1 and not is_one_submission(items)
+        return download if download.claims or is_wrapped_class else None
 
-    def roster(self, items: list[Item]) -> Roster:
-        """Everyone in `items`: in an LMS's layout, in downloads that lie among them, and on their own."""
-        top = read_download(items)
+    def roster(self, top: Download) -> Roster:
+        """Everyone in `top`: in an LMS's layout, in downloads that lie among them, and on their own."""
         found = self._downloads_among(top.others)
         # Files that a platform named for just one student may be someone's own upload.
-        alone = sum(item.may_hold_work for item in items) == 1
+        alone = len(work_among(top.items)) == 1
         sure = [top, *(one for _, one in found if alone or len({(c.lms_id, c.name) for c in one.claims}) > 1)]
         known = {_trace(claim) for download in sure for claim in download.claims}
         downloads, taken = [], set()
@@ -88,14 +87,13 @@ class Search:
         for item in items:
             with contextlib.suppress(UnreadableError):  # reading a student's upload reports its trouble
                 inner = self._as_download(item, copy=copy)
-                is_claimed = len(inner.claims) > sum(other.may_hold_work for other in inner.others)
-                if is_claimed and not holds_results(item):
+                if len(inner.claims) > len(work_among(inner.others)) and not holds_results(item):
                     found.append((item, inner))
         return found
 
     def _as_download(self, item: Item, *, copy: bool) -> Download:
         if item.is_folder:
-            return read_download(self._unzipped(self.unwrapped(self.items(item.parts))), item.name)
+            return self._read(self.unwrapped(self.items(item.parts)), item.name)
         try:
             return read_download(self._in_zip(item, copy=copy), item.name)
         except ArchiveError:
@@ -104,13 +102,16 @@ class Search:
             first = self.items([Part(zips.name_at(start, 0), "skipped")])
             return read_download(first, item.name)._replace(is_cut_short=True)
 
-    def _unzipped(self, items: list[Item]) -> list[Item]:
-        """What the zip holds, if `items` are a zip of no platform's naming and no other work."""
-        work = [item for item in items if item.may_hold_work]
-        with contextlib.suppress(UnreadableError):
-            if len(work) == 1 and not read_download(items).claims:
-                return self._in_zip(work[0])
-        return items
+    def _read(self, items: list[Item], name: str = "") -> Download:
+        """Reads what the zip holds, if `items` are a zip of no platform's naming and no other work."""
+        download, work = read_download(items, name), work_among(items)
+        if download.claims or len(work) != 1:
+            return download
+        try:
+            inner = self._in_zip(work[0])
+        except UnreadableError:
+            return download
+        return read_download(inner, name)
 
     def _in_zip(self, item: Item, *, copy: bool = False) -> list[Item]:
         """LimitError if listing it takes any unpacking, apart from the `copy` of a zip within an archive."""

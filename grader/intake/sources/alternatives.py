@@ -15,9 +15,8 @@ from grader.support.errors import UnreadableError
 _SUFFIXES = {"c++": names.UNITS | names.HEADERS, "python": {".py"}}
 
 
-def left_out(tree: Tree, home: str, sources: Sources) -> dict[str, list[str]]:
-    """The paths of each archive or copy besides the program in `home`, by a name for messages."""
-    origin = names.enclosing_archive(names.join(home, "file"))
+def left_out(tree: Tree, home: str, origin: str, sources: Sources) -> dict[str, list[str]]:
+    """The paths of each archive or copy besides the program in `home` of the archive `origin`, by name."""
     entries = cpp.mains_of(tree) if sources.language == "c++" else tree.having({".py"})
     own = set(map(names.base, sources.units))
     # A main with another name among the tests is a test, and a script with another name is a module.
@@ -36,9 +35,7 @@ def left_out(tree: Tree, home: str, sources: Sources) -> dict[str, list[str]]:
         elif sources.language == "c++" and names.base(path).lower() == "solver.py":
             places[path].append(path)
         else:
-            place = names.folder(path)
-            while place and place not in copies:
-                place = names.folder(place)
+            place = next((parent for parent in names.parents(path) if parent in copies), "")
             if not names.within(home, place):
                 places[place].append(path)
     if loose := [path for path in places.pop("", ()) if names.suffix(path) in names.SOURCES]:
@@ -56,7 +53,8 @@ def with_alternatives(
 
     def differs(name: str, paths: list[str]) -> bool:
         try:
-            part = tree.another((replace(tree.parts[path], name=path) for path in paths), budget)
+            # A tree of its own, so that its troubles and limits are not the graded program's.
+            part = Tree((replace(tree.parts[path], name=path) for path in paths), tree.spool, budget)
             if other := program(part):
                 programs[name] = other
                 return not other.is_copy_of(sources)

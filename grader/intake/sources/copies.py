@@ -1,5 +1,6 @@
 """Choosing among several copies: of a program in different folders, and of a file uploaded twice."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
@@ -40,7 +41,7 @@ def rank(folder: str) -> tuple[int, int]:
 def _gives_way(other: str, home: str) -> bool:
     if names.within(other, home) or names.sidedness(other) > names.sidedness(home):
         return True
-    shared = len(names.common_folder((home, other)))
+    shared = len(posixpath.commonpath((home, other)))
     ours, theirs = home[shared:].lstrip("/"), other[shared:].lstrip("/")
     if names.suffix(names.steps(ours)[0]) in names.ARCHIVES:
         return False  # depth within two archives says only how each was made
@@ -81,8 +82,10 @@ def newest_passed_over(upload: Upload, tree: Tree) -> list[str]:
 
 
 def _own_name(path: str, included: set[str]) -> str:
-    once = names.without_copy_mark(path) if "/" not in path else path
-    twice = names.without_copy_mark(once) if "/" not in path else path
+    if "/" in path:
+        return path
+    once = names.without_copy_mark(path)
+    twice = names.without_copy_mark(once)
     return next((name for name in (path, once, twice) if name.casefold() in included), once)
 
 

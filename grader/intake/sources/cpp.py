@@ -1,5 +1,6 @@
 """The C++ program around one folder: its units, all that they include, and nothing else."""
 
+import posixpath
 from collections.abc import Iterable, Mapping
 
 from grader.intake import names
@@ -65,8 +66,9 @@ class Program:
 
     def add_related(self) -> None:
         """Add the units in other folders that belong to this program, and note those that do not."""
-        others = [unit for unit in units_of(self._tree) if unit not in self._units and self._usable(unit)]
-        others = [unit for unit in others if names.folder(unit) != self._home]
+        others = [
+            unit for unit in units_of(self._tree) if names.folder(unit) != self._home and self._usable(unit)
+        ]
         others.sort(key=lambda unit: (names.distance(self._home, names.folder(unit)), not _in_src(unit)))
         for _ in range(_MAX_ROUNDS):  # a unit may come to belong through a header that another brings in
             for unit in others[:]:
@@ -77,7 +79,7 @@ class Program:
             self._notes.append(f"Left out {names.listing(left)}: not part of the program.")
 
     def sources(self) -> Sources:
-        root = names.common_folder(names.folder(path) for path in self._links if path[0] != "/")
+        root = posixpath.commonpath([names.folder(path) for path in self._links if path[0] != "/"])
         final = {path: path[1:] if path[0] == "/" else path[len(root) :].lstrip("/") for path in self._links}
         files = {final[path]: self._text(path) for path in sorted(final, key=final.__getitem__)}
         notes = list(self._notes)
@@ -103,9 +105,7 @@ class Program:
         return self._provided[path[1:]] if path[0] == "/" else self._tree.text(path)
 
     def _usable(self, path: str) -> bool:
-        steps = names.steps(path)
-        folders = (names.join(*steps[:depth]) for depth in range(1, len(steps)))
-        return path in self._own and self._elsewhere.isdisjoint(folders)
+        return path in self._own and self._elsewhere.isdisjoint(names.parents(path))
 
     def _is_aside(self, path: str) -> bool:
         return names.sidedness(names.folder(path)) > names.sidedness(self._home)
@@ -115,7 +115,7 @@ class Program:
 
     def _belongs(self, unit: str) -> bool:
         folder, name = names.folder(unit), names.stem(unit).casefold()
-        below = folder[len(names.common_folder((folder, self._home))) :]
+        below = folder[len(posixpath.commonpath((folder, self._home))) :]
         if self._is_aside(unit) or names.is_backup(below):
             return False
         if name in self._unit_names or self._tree.scan(unit).methods & self._methods.keys():

@@ -86,9 +86,7 @@ def repair(
         elif include.quoted and _compiler_finds(include.name, path, searched, files) == {target}:
             new = old
         else:
-            here = names.folder(path)
-            up, down = names.distance(here, names.folder(target))
-            new = '"' + names.join(*[".."] * up, *names.steps(target)[-down - 1 :]) + '"'
+            new = '"' + posixpath.relpath("/" + target, "/" + names.folder(path)) + '"'
         if new != old:
             line += text.count("\n", position, include.start)
             pieces += [text[position : include.start], new]

@@ -63,8 +63,8 @@ def _chosen_program(tree: Tree, languages: tuple[Language, ...], provided: Mappi
     if not _unpack(tree, languages) and tree.failures:
         raise tree.failures[0]
     home, sources = _found_program(tree, languages, provided)
-    places = alternatives.left_out(tree, home, sources)
     origin = names.enclosing_archive(names.join(home, "file"))
+    places = alternatives.left_out(tree, home, origin, sources)
     apart = [
         name
         for name, paths in places.items()
@@ -106,12 +106,7 @@ def _found_program(
         raise _nothing_to_grade(tree, languages)
     if solvers:
         tree.notes.append(f"Graded the C++ program, and left out {names.listing(solvers)}.")
-    return _cpp_program(tree, mains, units, provided)
 
-
-def _cpp_program(
-    tree: Tree, mains: list[str], units: list[str], provided: Mapping[str, str]
-) -> tuple[str, Sources]:
     def build(home: str) -> Sources:
         program = cpp.Program(tree, provided, _those_in(home, units), map(names.folder, mains))
         program.add_related()
@@ -162,8 +157,7 @@ def _check(sources: Sources, languages: tuple[Language, ...]) -> None:
             f"{names.listing(sources.units)} is empty. Save your work and hand it in again."
         )
     for path in sources.files:
-        steps = names.steps(path)
-        if len(path.encode()) > MAX_PATH_BYTES or any(len(step.encode()) > 255 for step in steps):
+        if len(path.encode()) > MAX_PATH_BYTES or any(len(step.encode()) > 255 for step in names.steps(path)):
             raise LimitError.over(f"255 bytes in a file's name and {MAX_PATH_BYTES} in its path")
-        if any(names.join(*steps[:depth]) in sources.files for depth in range(1, len(steps))):
+        if any(parent in sources.files for parent in names.parents(path)):
             raise UnreadableError(f"A file and a folder have the same name in {path}. Rename one of them.")

@@ -28,17 +28,13 @@ class Tree:
         self.parts: dict[str, Part] = {}
         self.notes: list[str] = []
         self.failures: list[UnreadableError] = []  # archives and folders that could not be opened
-        self._spool = spool
+        self.spool = spool
         self._budget = budget or Budget()
         self._texts: dict[Part, str | UnreadableError] = {}
         self._scans: dict[str, Scan] = {}
         self._bytes_read = self._archives_opened = 0
         for part in found:
             self._add(part)
-
-    def another(self, found: Iterable[Part], budget: Budget) -> "Tree":
-        """A tree whose troubles and limits are its own."""
-        return Tree(found, self._spool, budget)
 
     def having(self, suffixes: Iterable[str]) -> list[str]:
         return sorted(path for path in self.parts if names.suffix(path) in suffixes)
@@ -76,7 +72,7 @@ class Tree:
         if archive.is_packed and archive.size > limits.MAX_UNPACKED:
             self._budget.admit(archive.size)  # it came from a class download, so nothing has counted it
         try:
-            members = listing.members(archive, self._spool, self._budget)
+            members = listing.members(archive, self.spool, self._budget)
         except LimitError:
             raise
         except UnreadableError as error:
@@ -92,7 +88,7 @@ class Tree:
                 f"The path {names.listing([part.name])} leads outside the upload. "
                 "Make the zip from within the project's folder."
             )
-        if any(map(names.is_litter, steps)):
+        if names.is_litter(part.name):
             return
         if len(steps) > limits.MAX_DEPTH:
             raise LimitError.over(f"{limits.MAX_DEPTH} folders within one another")
@@ -103,17 +99,14 @@ class Tree:
             self.parts.pop(path, None)  # the order stays that of arrival
             self.parts[path] = part
         elif part.file:
-            self._add_folder(part)
-
-    def _add_folder(self, folder: Part) -> None:
-        try:
-            found = parts.inside(folder)
-        except UnreadableError as error:
-            self.failures.append(error)
-            return
-        for part in found:
-            self._budget.admit()
-            self._add(part)
+            try:
+                found = parts.inside(part)
+            except UnreadableError as error:
+                self.failures.append(error)
+                return
+            for inner in found:
+                self._budget.admit()
+                self._add(inner)
 
     def _text_or_error(self, path: str) -> str | UnreadableError:
         part = self.parts[path]
