@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
+from grader.kinds.maze.direction_orders import orders_behind
 from grader.kinds.maze.formats import write_input
 from grader.kinds.maze.generate import block_path, flip, hill_climb, loop_free_maze, random_maze
 from grader.kinds.maze.model import DEAD_END, OPEN, ORDER, Maze, Shape, follow, solve
-from grader.kinds.maze.orders import orders_behind
 
 LARGE = Shape(10, 20, 10)
 

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from grader.classroom import FEEDBACK, RESULTS
 from grader.cli import COULD_NOT
 from grader.judge.score import lost_points
 from grader.kinds import load_lab
@@ -31,6 +32,10 @@ def check(arguments: Namespace) -> int:
 
 
 def _is_a_feedback_page(path: Path) -> bool:
+    """One that `grade` wrote into a class's results is some student's, and not ours to replace."""
+    folder = path.resolve().parent
+    if folder.name == FEEDBACK and folder.with_name(RESULTS).is_file():
+        return False
     with path.open("rb") as file:
         page = file.read(1 << 14)
     return page.startswith(b"<!doctype html>") and b"default-src 'none'" in page and b'class="score"' in page

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.lab.answer_keys import read_key
 from grader.lab.config import Config, RowConfig
-from grader.lab.keys import read_key
 from grader.lab.kind import Kind, Lab
 from grader.model.runs import Case
 from grader.support.cache import PACKAGE, digest_of

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from grader.lab.answer_keys import Key
 from grader.lab.config import Config, RowConfig
-from grader.lab.keys import Key
 from grader.model.results import Advice, Difference, FailingInput, Mistake, ReviewRow
 from grader.model.runs import Case, JudgedRun, RunAndJudge, RunProgram
 from grader.model.value import Value

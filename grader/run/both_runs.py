@@ -83,8 +83,11 @@ class BothRuns(Value, frozen=True):
         elif "segmentation" in reason.summary and (
             not report.errors or (fatal and fatal.name == "stack-overflow")
         ):
+            cure = "put large arrays on the heap, and keep recursion shallow"
             advice = (
-                "It looks as if the stack is full: put large arrays on the heap, and keep recursion shallow."
+                f"The stack is full: {cure}."
+                if fatal
+                else f"Either a variable is used before it is set, or the stack is full: {cure}."
             )
             reason = Mistake("crash", reason.summary, advice=advice, place=locator.place(stack))
         else:

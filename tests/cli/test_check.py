@@ -123,6 +123,14 @@ def test_a_failing_program_beside_a_better_one_needs_manual_review(loose, zipped
     assert [question["row"] for question in check(folder)["needs_person"]] == asked
 
 
+def test_a_page_in_a_classs_results_is_not_replaced(tmp_path):
+    results = shutil.copytree(ROOT / "tests/release/maze/results", tmp_path / "results")
+    before = (page := results / "feedback/ann.html").read_bytes()
+    assert (
+        "--force" in grader("check", SAMPLES / "leak", "--page", page).stderr and page.read_bytes() == before
+    )
+
+
 def test_an_odd_shape_is_advice_and_costs_nothing(tmp_path):
     found = check(
         solution(tmp_path, ("main.cpp", "    Maze maze", "    if (width > 100) return 1;\n    Maze maze"))

@@ -3,8 +3,8 @@
 from grader.kinds.lines.comparison import extra_text
 from grader.kinds.lines.made_from import MADE_FROM, MadeFrom
 from grader.kinds.lines.reference import make_keys, reference_digest
+from grader.lab.answer_keys import Key
 from grader.lab.config import RowConfig
-from grader.lab.keys import Key
 from grader.lab.kind import Kind, Lab
 from grader.model.runs import Case
 from grader.support.text import decode

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
+from grader.lab.answer_keys import Key, read_key
 from grader.lab.config import RowConfig
-from grader.lab.keys import Key, read_key
 from grader.model.value import Value
 
 MADE_FROM = "made-from.txt"  # in expected/, for a lab whose reference program students do not get

@@ -9,7 +9,7 @@ from grader.compiler.driver import BuildError
 from grader.compiler.hints import explain
 from grader.intake import read_sources, single
 from grader.kinds.lines.made_from import MADE_FROM, MadeFrom
-from grader.lab.keys import Key, read_key, refuse_to_replace_key
+from grader.lab.answer_keys import Key, read_key, refuse_to_replace_key
 from grader.lab.kind import Lab
 from grader.lab.options import default_options
 from grader.model.runs import Run

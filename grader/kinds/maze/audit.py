@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
-from grader.kinds.maze import catalogue as known
+from grader.kinds.maze import known_mistakes as known
+from grader.kinds.maze.direction_orders import ALL_ORDERS, orders_behind
 from grader.kinds.maze.formats import case_of, maze_of
 from grader.kinds.maze.generate import hill_climb, random_maze
 from grader.kinds.maze.model import OPEN, ORDER, Maze, Shape, follow, solve
-from grader.kinds.maze.orders import ALL_ORDERS, orders_behind
 from grader.model.runs import Case
 from grader.model.value import Value
 

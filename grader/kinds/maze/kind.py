@@ -16,8 +16,8 @@ from grader.kinds.maze.generate import loop_free_maze
 from grader.kinds.maze.model import OPEN, Maze, Shape
 from grader.kinds.maze.rubric import review
 from grader.kinds.maze.unseen import fail_stored_answers
+from grader.lab.answer_keys import Key, read_key, refuse_to_replace_key
 from grader.lab.config import RowConfig
-from grader.lab.keys import Key, read_key, refuse_to_replace_key
 from grader.lab.kind import Kind, Lab
 from grader.model.results import Advice, Difference, ReviewRow
 from grader.model.runs import Case, JudgedRun

@@ -4,8 +4,8 @@ import pytest
 
 from grader.judge.diff import judge
 from grader.kinds import load_lab
-from grader.kinds.maze.catalogue import CATALOGUE, REENTERS_DEAD_ENDS
 from grader.kinds.maze.formats import maze_of
+from grader.kinds.maze.known_mistakes import CATALOGUE, REENTERS_DEAD_ENDS
 from grader.kinds.maze.model import solve
 from grader.model.runs import Run
 from tests import corpus

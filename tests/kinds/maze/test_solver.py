@@ -5,10 +5,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from grader.kinds.maze.direction_orders import ALL_ORDERS, orders_behind
 from grader.kinds.maze.formats import read_maze, write_input
 from grader.kinds.maze.generate import random_maze
 from grader.kinds.maze.model import ORDER, Maze, Shape, follow, solve
-from grader.kinds.maze.orders import ALL_ORDERS, orders_behind
 from grader.kinds.maze.unseen.near_copies import near_copies
 from tests.lab.commands import command
 from tests.support import ROOT, grader

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.judge.rows import WROTE_TO_STDOUT
-from grader.kinds.maze import catalogue as known
+from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.comparison import text_around
 from grader.kinds.maze.diagnosis.experiments import reenters_dead_ends, side_order
 from grader.kinds.maze.diagnosis.reading import Reading

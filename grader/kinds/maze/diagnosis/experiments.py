@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from grader.kinds.maze import catalogue as known
+from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.comparison import text_around
 from grader.kinds.maze.formats import case_of, maze_of
 from grader.kinds.maze.generate import block_path, loop_free_maze

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from grader.kinds.maze import catalogue as known
-from grader.kinds.maze.diagnosis.marks import substitutions
+from grader.kinds.maze import known_mistakes as known
+from grader.kinds.maze.diagnosis.drawn_path import substitutions
 from grader.kinds.maze.formats import draw
 from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape
 from grader.kinds.maze.parse import Section

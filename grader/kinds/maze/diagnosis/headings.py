@@ -2,7 +2,7 @@
 
 import re
 
-from grader.kinds.maze import catalogue as known
+from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.formats import FIRST_HEADING, LAYER_HEADING, NO_SOLUTION, SOLUTION_HEADING
 from grader.kinds.maze.parse import Section
 from grader.model.results import Mistake

@@ -1,9 +1,9 @@
 """What one output shows, taken alone. Claims about the search need all tests: see `search`."""
 
-from grader.kinds.maze import catalogue as known
+from grader.kinds.maze import known_mistakes as known
+from grader.kinds.maze.diagnosis.drawn_path import intended_path, where_it_breaks, wrong_path_marks
 from grader.kinds.maze.diagnosis.first_maze import misprinted_mark, misshapen, read_first_maze
 from grader.kinds.maze.diagnosis.headings import denies, reads_as, wrong_headings
-from grader.kinds.maze.diagnosis.marks import intended_path, where_it_breaks, wrong_path_marks
 from grader.kinds.maze.formats import SOLUTION_HEADING
 from grader.kinds.maze.model import EXIT, ORDER, Maze
 from grader.kinds.maze.parse import Section, parse

@@ -8,10 +8,10 @@ import operator
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from grader.kinds.maze import catalogue as known
+from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.diagnosis.reading import Reading
+from grader.kinds.maze.direction_orders import ALL_ORDERS, moves_along, nearest, orders_behind
 from grader.kinds.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, solve
-from grader.kinds.maze.orders import ALL_ORDERS, moves_along, nearest, orders_behind
 from grader.model.results import Mistake
 from grader.support.text import printable
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.kinds.maze.catalogue import HARD_CODED, NEVER_SOLVES
 from grader.kinds.maze.comparison import extra_text
 from grader.kinds.maze.formats import case_of, maze_of
+from grader.kinds.maze.known_mistakes import HARD_CODED, NEVER_SOLVES
 from grader.kinds.maze.model import DEAD_END, ORDER, WALL, Maze, solve
 from grader.kinds.maze.unseen.easy_mazes import Skill, missing_skill, solution_in
 from grader.kinds.maze.unseen.near_copies import lookalikes, near_copies, unseeded_copies

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
 
+from grader.kinds.maze.direction_orders import orders_behind
 from grader.kinds.maze.generate import pick
 from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape, follow, solve
-from grader.kinds.maze.orders import orders_behind
 
 _COPIES, _EDITS_OF_A_KIND, _LOOKALIKES = 16, 5, 4
 _MAX_NEW_STEPS = 6

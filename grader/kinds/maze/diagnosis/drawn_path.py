@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from grader.kinds.maze.direction_orders import moves_along
 from grader.kinds.maze.model import DEAD_END, EXIT, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, is_legal
-from grader.kinds.maze.orders import moves_along
 from grader.support.text import printable
 
 _WALK_STEPS = 20_000

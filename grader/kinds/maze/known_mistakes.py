@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from itertools import pairwise, permutations
 
+from grader.kinds.maze.direction_orders import moves_along
 from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw, write_answer
 from grader.kinds.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, Shape, follow, solve
-from grader.kinds.maze.orders import moves_along
 from grader.model.results import Mistake
 from grader.model.value import Value
 
