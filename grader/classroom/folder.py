@@ -22,7 +22,7 @@ from grader.classroom import (
 )
 from grader.classroom.record import stored
 from grader.classroom.sheet import as_csv
-from grader.intake import Roster, open_class
+from grader.intake import OneSubmissionError, Roster, open_class
 from grader.model import results as results_file
 from grader.model.results import Results
 from grader.report.overview import grade_rows
@@ -40,8 +40,8 @@ def open_download(path: Path, out: Path, scratch: Path) -> Roster:
         raise InputError(f"{path} is a part of the results in {out}. To grade those again, leave out PATH.")
     try:
         roster = open_class(path, scratch, (*(out / name for name in OWN_NAMES), *[out] * _is_in_use(out)))
-    except InputError as error:
-        if "is one submission" not in str(error) or not _is_in_use(out):
+    except OneSubmissionError as error:
+        if not _is_in_use(out):
             raise
         holder = path.parent if path.parent.resolve() not in out.resolve().parents else "FOLDER"
         raise InputError(
@@ -115,8 +115,10 @@ def publish(out: Path, results: Results, before: Results | None, removed: Iterab
     """Writes the reports, and says where it kept those that had been edited by hand."""
     edited = []
     table, grades = out / GRADES, as_csv(grade_rows(results)).encode()
-    if table.is_file() and (old := table.read_bytes()) not in (b"", grades):
-        edited += [] if before and old == as_csv(grade_rows(before)).encode() else [_keep_edited(table, out)]
+    ours = (b"", grades, as_csv(grade_rows(before)).encode() if before else b"")
+    if table.is_file() and table.read_bytes() not in ours:
+        why = f"could not be matched with {RESULTS}, so it may have been edited by hand"
+        edited.append(_keep_edited(table, out, why))
     write_whole(table, grades)  # before the results, by which the next run recognises it
     write_whole(out / RESULTS, results_file.encode(results))
     (out / FEEDBACK).mkdir(exist_ok=True)
@@ -137,13 +139,13 @@ def publish(out: Path, results: Results, before: Results | None, removed: Iterab
     return edited
 
 
-def _keep_edited(path: Path, out: Path) -> str:
+def _keep_edited(path: Path, out: Path, why: str = "seems to have been edited by hand") -> str:
     (out / _EDITED).mkdir(exist_ok=True)
     copies = (out / _EDITED / f"{path.stem}-{number}{path.suffix}" for number in itertools.count(1))
     copy = next(copy for copy in copies if not copy.exists())
     write_whole(copy, path.read_bytes(), mode=strictest_mode([path, path.parent]))
     return (
-        f"{path} seems to have been edited by hand. Your version is now {copy}, and does not count. "
+        f"{path} {why}. That version is now {copy}, and does not count. "
         f"Type points and comments in {ADJUSTMENTS}."
     )
 

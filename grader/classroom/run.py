@@ -17,7 +17,7 @@ from grader.classroom.record.lab import accept_lab, keep_copy, remembered_lab
 from grader.classroom.record.sources import NOT_KEPT, Download, SourceStore
 from grader.classroom.record.stored import Member, Record
 from grader.classroom.record.versions import Arrival, doubts
-from grader.classroom.record.wrong_download import why_unrelated
+from grader.classroom.record.wrong_download import why_other_title, why_unrelated
 from grader.classroom.workers import assess_all
 from grader.intake import Roster, names
 from grader.judge.score import maxima, score
@@ -104,16 +104,21 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     )
     entries = _assess(present, store, request, roster, progress)
     arrivals = [(entry.arrival, entry.found) for entry in entries if entry.arrival]
-    if earlier and not request.allow_unrelated and (why := why_unrelated(arrivals, earlier.keys(), lab)):
+    why = why_other_title(roster.uploads, record.members) or (
+        earlier and why_unrelated(arrivals, earlier.keys(), lab)
+    )
+    if why and not request.allow_unrelated:
         raise InputError(
             f"{request.path} {why}. Nothing in {out} was changed. Name another results folder with --out, "
             "or add --allow-unrelated if it does belong to this class."
         )
+    entries = [_doubted_if_lower(entry, earlier.get(entry.member.student.id), lab) for entry in entries]
 
     sheet = open_sheet(marks_file)
     marks.read(sheet)
     duplicates = students.possible_duplicates(enrolled)
     submissions = tuple(_scored(entry, earlier, duplicates, lab, marks) for entry in entries)
+    questions = marks.ask(sheet, submissions)
     results = Results(
         lab=lab.config.name,
         submissions=submissions,
@@ -129,10 +134,10 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     keep_copy(lab, out)
     notices += backups.back_up(out, sheet, before)
     members = (*(entry.member for entry in entries), *removed)
-    stored.save(out, Record(lab=known_lab, members=members, marks=marks.bases))
+    stored.save(out, Record(lab=known_lab, members=members, marks=marks.bases, asked=marks.asked))
     notices += folder.publish(out, results, before, (member.student.id for member in removed))
     sheet = open_sheet(marks_file)
-    add_lines(marks_file, sheet, marks.new_lines(sheet, submissions))
+    add_lines(marks_file, sheet, marks.new_lines(sheet, questions))
     assessments.prune()
     failures = [
         f"{entry.member.student.id}: {entry.found.problem}"
@@ -177,6 +182,25 @@ def _assess(
     return entries
 
 
+def _doubted_if_lower(entry: _Entry, earlier: Submission | None, lab: Lab) -> _Entry:
+    """Work that may be the older never lowers a score without manual review. Marks are left aside."""
+    if not entry.arrival or entry.arrival.change not in ("new", "back"):
+        return entry
+    student, (*others, new) = entry.member.student, entry.member.versions
+    now, best = score(student, entry.found, lab), new.outscored_by
+    if entry.arrival.unordered:
+        then = None
+        if earlier and earlier.fingerprint == others[-1].fingerprint:
+            then = score(student, _assessment_of(earlier), lab).score
+        best = max(best, now.max_score if then is None else then)
+    new = replace(new, outscored_by=best if (now.score or 0) < best else 0)
+    return replace(entry, member=replace(entry.member, versions=(*others, new)))
+
+
+def _assessment_of(submission: Submission) -> Assessment:
+    return Assessment(**{name: getattr(submission, name) for name in Assessment.__struct_fields__})
+
+
 def _scored(
     entry: _Entry, earlier: Mapping[str, Submission], duplicates: Mapping[str, str], lab: Lab, marks: Marks
 ) -> Submission:
@@ -192,7 +216,7 @@ def _best(entry: _Entry, earlier: Submission | None, lab: Lab) -> Assessment:
     found, work = entry.found, entry.member.current.fingerprint
     if found.status != "grader_error" or earlier is None or earlier.status not in ("graded", "build_failed"):
         return replace(found, fingerprint=work)
-    kept = Assessment(**{name: getattr(earlier, name) for name in Assessment.__struct_fields__})
+    kept = _assessment_of(earlier)
     if (kept.fingerprint, kept.lab_fingerprint) == (work, lab.digest[:16]):
         return replace(kept, outdated="")
     failed = f"This is an earlier result: grading again failed. {found.problem}"

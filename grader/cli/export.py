@@ -50,6 +50,7 @@ def _export(
     if target.exists() and target.samefile(arguments.sheet) and not arguments.force:
         raise InputError(f"The export would replace {target}. Name another file with --out, or add --force.")
     guards.refuse_unapplied_marks(results, path.parent)
+    guards.refuse_old_results(results, path.parent)
     if not arguments.force:
         guards.refuse_edited_lab(results, path.parent)
     export = fill(results, Choices(arguments.provisional, arguments.raw))

@@ -34,6 +34,7 @@ class Upload(Value, frozen=True):
     concerns: tuple[str, ...] = ()
     scratch: str | None = None
     when: tuple[int, ...] = ()  # orders one student's uploads on one platform; empty if the names do not say
+    assignment: str = ""  # its title, if the names say
 
 
 class Roster(Value, frozen=True):

@@ -71,3 +71,12 @@ def test_absent_students_keep_their_results_until_the_tests_change(tmp_path):
     assert [name for name, grade in grades(here).items() if grade[3]] == ["dee", "eli"]
     grader("grade", "class", cwd=here)
     assert [name for name, grade in grades(here).items() if grade[3]] == ["dee"]
+
+
+def test_an_export_needs_no_regrade(tmp_path):
+    here = stored("lines", tmp_path)
+    (here / "book.csv").write_text(
+        "Student,ID,SIS User ID,SIS Login ID,Section,Sums (1)\nPoints Possible,,,,,10\nEli,7,,eli,A,\n"
+    )
+    done = grader("export", "canvas", "book.csv", "--assignment", "Sums", cwd=here)
+    assert done.returncode == 0 and "6.5" in (here / "results/canvas.csv").read_text(), done.stderr

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.classroom.adjustments.parse import Mark, MarkReader, out_of_range
-from grader.classroom.record.stored import Basis, KnownLab, Record
+from grader.classroom.adjustments.parse import Mark, MarkReader, Place, out_of_range
+from grader.classroom.record.stored import Asked, Basis, KnownLab, Record
 from grader.classroom.sheet import Sheet
 from grader.judge.score import Adjustment, maxima_of
 from grader.model.results import Points, Question, Student, Submission
+from grader.support.cache import digest_of
 from grader.support.errors import InputError
 from grader.support.text import excerpt
 
@@ -29,13 +30,16 @@ class Marks:
         lab: KnownLab,
     ) -> None:
         """`record` and `earlier` are as the last run left them: what the instructor could see."""
-        self.bases = dict(record.marks)
+        self.bases, self.asked = dict(record.marks), dict(record.asked)
         self._record, self._earlier, self._maxima, self._lab = record, earlier, maxima, lab
         self._kept = {member.student.id: member.current.fingerprint for member in record.members}
         self._before = {**maxima, **(maxima_of(next(iter(earlier.values()))) if earlier else {})}
         self._reader = MarkReader(students, {row: (most, self._before[row]) for row, most in maxima.items()})
         self._marks: dict[str, dict[str, list[Mark]]] = {}
         self._turns: dict[tuple[str, str], int] = {}
+        self._works: dict[str, str] = {}
+        self._unanswered: set[Place] = set()
+        self._last_unknown: dict[tuple[str, str], int] = {}  # the last turn that this record never asked
 
     def read(self, sheet: Sheet | None) -> None:
         """InputError names every line that cannot be followed."""
@@ -43,6 +47,7 @@ class Marks:
         if sheet is None:
             return
         marks, problems = self._reader.read(sheet)
+        self._note_questions(sheet)
         lines: dict[tuple[str, str, Basis | None], int] = {}
         for mark in marks:
             basis, most = self._basis(mark), self._maxima[mark.row]
@@ -57,6 +62,7 @@ class Marks:
     def applied_and_held(self, student: str, work: str) -> tuple[dict[str, Adjustment], list[Question]]:
         """The student's marks that count for `work`, and a question for each row whose mark is held."""
         applied, held = {}, []
+        self._works[student] = work
         for row, marks in self._marks.get(student, {}).items():
             now = Basis(work, self._maxima[row], self._lab.identity, self._lab.tests.get(row, ""))
             current, stale = None, None
@@ -73,32 +79,67 @@ class Marks:
                 applied[row] = replace(current, comment=current.comment or next(filter(None, confirmed), ""))
         return applied, held
 
-    def new_lines(
-        self, sheet: Sheet | None, submissions: Sequence[Submission]
-    ) -> Iterator[dict[str, object]]:
-        """A line for each open question that has none yet."""
-        listed = self._reader.listed(sheet)
+    def ask(self, sheet: Sheet | None, submissions: Sequence[Submission]) -> dict[Place, Question]:
+        """Gives each open question a line that was never about other work, and remembers its work."""
+        questions, bare = {}, sheet is not None and sheet.column("why") is None
         for submission in submissions:
+            student, work = submission.id, self._works[submission.id]
             for row, question in {question.row: question for question in submission.needs_person}.items():
-                turn = self._turns.get((submission.id, row), 1)
-                if (submission.id, row, turn) not in listed:
-                    yield {
-                        "student": submission.id,
-                        "row": row if turn == 1 else f"{row} ({turn})",
-                        "max": self._maxima[row],
-                        "why": excerpt(question.reason, 300),
-                    }
+                turn = self._turns.get((student, row), 1)
+                while self._was_about_other_work((student, row, turn), work):
+                    turn += 1
+                self.asked.setdefault(_key((student, row, turn)), Asked(work, bare))
+                questions[student, row, turn] = question
+        return questions
+
+    def new_lines(
+        self, sheet: Sheet | None, questions: Mapping[Place, Question]
+    ) -> Iterator[dict[str, object]]:
+        """A line for each question that has none yet."""
+        listed = dict(self._reader.listed(sheet))
+        for (student, row, turn), question in questions.items():
+            if (student, row, turn) not in listed:
+                yield {
+                    "student": student,
+                    "row": row if turn == 1 else f"{row} ({turn})",
+                    "max": self._maxima[row],
+                    "why": excerpt(question.reason, 300),
+                }
+
+    def _note_questions(self, sheet: Sheet) -> None:
+        """The file may hold question lines that the release wrote, or a run in another results folder."""
+        listed = self._reader.listed(sheet)
+        self._unanswered = {place for place, line in listed if not (line.points or line.comment)}
+        unknown = sorted(place for place, _ in listed if _key(place) not in self._record.asked)
+        self._last_unknown = {(student, row): turn for student, row, turn in unknown}
+        for place, line in listed:
+            if line.why and (work := self._work_seen(place)) is not None:
+                self.asked.setdefault(_key(place), Asked(work))
+
+    def _work_seen(self, place: Place) -> str | None:
+        """The work that a line is for when it is first read. None if the student was not in the last run."""
+        student, row, turn = place
+        if turn < self._last_unknown.get((student, row), 0):
+            return f"unknown {turn}"  # a later line asks again, so this one was held elsewhere
+        shown = self._earlier.get(student)
+        return shown.fingerprint if shown and not shown.outdated else self._kept.get(student)
+
+    def _was_about_other_work(self, place: Place, work: str) -> bool:
+        return self.asked.get(_key(place), Asked(work)).work != work
 
     def _basis(self, mark: Mark) -> Basis | None:
-        """A new line is for the work of the last run. None if the student was not in it."""
+        """An answer is for the work that its line asked about; any other line, for that of the last run."""
         lab = self._record.lab or self._lab
         test = lab.tests.get(mark.row) or self._lab.tests.get(mark.row, "")
         if basis := self.bases.get(mark.key):
             return replace(basis, test=basis.test or test)
-        if mark.student not in self._kept:
+        place = (mark.student, mark.row, mark.turn)
+        if (work := self._work_seen(place)) is None:
             return None
+        asked = self._record.asked.get(_key(place))
+        if asked and (mark.explained or (asked.bare and place not in self._unanswered)):
+            work = work if mark.turn < self._last_unknown.get(place[:2], 0) else asked.work
         shown, most = self._earlier.get(mark.student), self._before[mark.row]
-        work = shown.fingerprint if shown and not shown.outdated else self._kept[mark.student]
         if shown and not self._record.marks and any(q.held and q.row == mark.row for q in shown.needs_person):
             work = f"unknown {mark.turn}"  # it was held, and the record has since been deleted
         if abs(mark.adjustment.points or 0) > most:  # so it can only be meant for the new maximum
@@ -107,7 +148,9 @@ class Marks:
 
     def _hold(self, mark: Mark, rivals: Sequence[Mark], now: Basis) -> Question:
         turn = max(rival.turn for rival in rivals) + 1
-        while self.bases.get(replace(mark, turn=turn).key, now) != now:
+        while self.bases.get(replace(mark, turn=turn).key, now) != now or self._was_about_other_work(
+            (mark.student, mark.row, turn), now.work
+        ):
             turn += 1
         self._turns[mark.student, mark.row] = turn
         then, points = self.bases[mark.key], mark.adjustment.points
@@ -125,3 +168,7 @@ class Marks:
             f"To remove it, delete this student's lines for {mark.row}."
         )
         return Question(mark.row, reason, held=True)
+
+
+def _key(place: Place) -> str:
+    return digest_of(*place)[:20]

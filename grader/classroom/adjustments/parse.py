@@ -20,6 +20,8 @@ _SHIFTED = (
     "if it holds a separator."
 )
 
+Place = tuple[str, str, int]  # the student, row and turn of a line
+
 
 class Mark(Value, frozen=True):
     line: int
@@ -27,6 +29,7 @@ class Mark(Value, frozen=True):
     row: str
     turn: int  # 1, or the number after the row of a line that asks again
     adjustment: Adjustment
+    explained: bool  # its `why` is filled in, as on a question line
 
     @property
     def key(self) -> str:
@@ -59,14 +62,14 @@ class MarkReader:
                 problems.append((line.number, str(error)))
         return marks, problems
 
-    def listed(self, sheet: Sheet | None) -> set[tuple[str, str, int]]:
-        """The student, row and turn of each line, filled in or not."""
-        return {
-            (student, row, _turn(line.row)[1])
+    def listed(self, sheet: Sheet | None) -> list[tuple[Place, Line]]:
+        """Each line, filled in or not."""
+        return [
+            ((student, row, _turn(line.row)[1]), line)
             for line in read_lines(sheet)
             for student in self._students.find(line.student)
             for row in self._rows.find(_turn(line.row)[0])
-        }
+        ]
 
     def _mark(self, line: Line) -> Mark:
         student, (row, turn) = self._students.one(line.student, "student"), _turn(line.row)
@@ -78,7 +81,9 @@ class MarkReader:
             )
         if line.points and (points is None or (points < 0 and row != DEDUCTION)):
             raise InputError(out_of_range(line.points, row, most[0]))
-        return Mark(line.number, student, row, turn, Adjustment(points, printable(line.comment)))
+        return Mark(
+            line.number, student, row, turn, Adjustment(points, printable(line.comment)), bool(line.why)
+        )
 
     def _check_layout(self, line: Line, sheet: Sheet) -> None:
         # Two stray quotation marks make one cell of all the lines between them.

@@ -29,8 +29,28 @@ def refuse_unapplied_marks(results: Results, out: Path) -> None:
         )
 
 
+def refuse_old_results(results: Results, out: Path) -> None:
+    """Someone may have put back a copy of results.json from before the latest work."""
+    try:
+        members = stored.load(out, results).members
+    except InputError:
+        return  # results can be exported without their record
+    shown = {submission.id: submission for submission in results.submissions}
+    for member in members:
+        one = shown.get(member.student.id)
+        if not member.removed and not (
+            one and (one.outdated or one.fingerprint == member.current.fingerprint)
+        ):
+            raise InputError(
+                f"The record in {out} has work of {member.student.id} that is not in these results. "
+                "Run `grader grade` again first."
+            )
+
+
 def refuse_edited_lab(results: Results, out: Path) -> None:
     """Compares the lab with the copy that was kept at grading."""
+    if not (out / lab.COPY / "lab.toml").is_file():
+        return
     try:
         then = load_lab(out / lab.COPY)
         now = lab.remembered_lab(stored.load(out, results).lab, results, out)

@@ -57,10 +57,13 @@ class SourceStore(Value, frozen=True):
         if isinstance(read, Assessment) and read.status == "grader_error":
             yield read
             return
+        dates = (part.member.date_time[:5] for part in _walk(upload.parts) if part.member)
         new = replace(
             _describe(read, upload),
             download=download.name,
             downloaded=download.time,
+            packed=max(dates, default=()) if download.time else (),
+            assignment=upload.assignment,
             platform=upload.student.platform,
             when=upload.when,
         )
@@ -84,7 +87,7 @@ class SourceStore(Value, frozen=True):
                 yield Assessment(status="grader_error", problem=problem)
                 return
         member = replace(arrival.member, student=member.as_in(upload.student), versions=(*others, new))
-        yield Arrival(member, arrival.change)
+        yield replace(arrival, member=member)
         yield assess_sources(read, self.lab, self.options) if isinstance(read, Sources) else read
 
     def assess_kept(self, member: Member) -> Assessment:

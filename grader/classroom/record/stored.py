@@ -23,9 +23,12 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     digest: str = ""  # of the student's own files; unknown where only results.json tells of the version
     download: str = ""  # where it was last seen, from the results folder
     downloaded: int = 0  # when, if that was an LMS's archive
+    packed: tuple[int, ...] = ()  # the latest date of its files within that archive, to the minute
+    assignment: str = ""  # its title, if the download says
     platform: str = ""  # where it came from: "folder" for work that was mailed
     when: tuple[int, ...] = ()  # the platform's order of one student's uploads
     doubt: str = ""  # why it may not be later than the version before it
+    outscored_by: Points = 0  # the higher score of replaced work that may be the later
     problem: str = ""
     size: int = 0  # of the largest file of an upload with a problem
     folder: str = ""  # holds its files, from the results folder
@@ -79,11 +82,19 @@ class Basis(Value, frozen=True):
     test: str = ""  # the digest of the test, if the mark is for one
 
 
+class Asked(Value, frozen=True, omit_defaults=True):
+    """What a question line of `adjustments.csv` was about."""
+
+    work: str
+    bare: bool = False  # the file had no `why` column, so the line looks like one of the instructor's
+
+
 class Record(Value, frozen=True, kw_only=True):
     format: int = FORMAT
     lab: KnownLab | None = None
     members: tuple[Member, ...] = ()
     marks: dict[str, Basis]  # every mark ever read, by a digest, so that an old line is known again
+    asked: Mapping[str, Asked] = {}  # every question line ever added, by a digest
 
 
 def load(out: Path, before: Results | None) -> Record:

@@ -19,6 +19,11 @@ _REPLACED_MAIL = (
     "This upload replaced other work that you added from a plain folder, and either may be the later. "
     "To count the other work, grade its folder with --allow-older. To count this upload, type its total."
 )
+_SCORES_LOWER = (
+    "Other work of this student scored higher, and the downloads do not say which is the later. "
+    "Grade the download with the student's latest work with --allow-older, or type the total."
+)
+_CLEARLY_LATER = 300  # seconds; archives that were copied together are closer in time
 
 # An upload holds the last version, unseen work, or earlier work that counts again or is passed over.
 Change = Literal["same", "new", "back", "older"]
@@ -29,17 +34,21 @@ class Arrival(Value, frozen=True):
 
     member: Member
     change: Change
+    unordered: bool = False  # it replaced other work, and nothing says that it is the later
 
 
 def add_version(member: Member, new: Version, *, allow_older: bool, repairs: bool) -> Arrival:
     """`repairs` says that the last version is a truncated copy of the new one."""
     known = next((version for version in reversed(member.versions) if version.is_same_as(new)), None)
-    current = member.current
+    current, unordered = member.current, False
     if member.versions and known is not current and not allow_older:
         if not repairs and (doubt := _why_older(new, known, member)) is not None:
             return Arrival(replace(member, doubt=doubt or member.doubt), "older")
+        unordered = not repairs and not _is_later(new, member)
         mailed = current.platform == "folder" != new.platform
         new = replace(new, doubt=current.doubt if repairs else _REPLACED_MAIL if mailed else "")
+        if repairs or not (known or new.download == current.download):
+            new = replace(new, outscored_by=current.outscored_by)  # that work may be later than this too
     if known:
         downloaded = max(new.downloaded, known.downloaded)
         new = replace(new, fingerprint=known.fingerprint, folder=known.folder, downloaded=downloaded)
@@ -49,18 +58,33 @@ def add_version(member: Member, new: Version, *, allow_older: bool, repairs: boo
             when=max(new.when, current.when),
             platform=current.platform if new.platform == "folder" else new.platform,
             doubt="" if allow_older else current.doubt,
+            outscored_by=0 if allow_older else current.outscored_by,
         )
     others = (version for version in member.versions if version is not known)
     change: Change = "new" if not known else "same" if known is current else "back"
-    return Arrival(replace(member, versions=(*others, new), doubt=""), change)
+    return Arrival(replace(member, versions=(*others, new), doubt=""), change, unordered)
+
+
+def _latest_attempt(member: Member, platform: str) -> tuple[int, ...]:
+    """By the platform's own order. Work from a plain folder followed all that the record had seen."""
+    dated = [v.when for v in member.versions if v.when and v.platform == platform]
+    return member.current.when if member.current.when in dated else max(dated, default=())
+
+
+def _is_later(new: Version, member: Member) -> bool:
+    """Whether the new version is known to be later than the last."""
+    current = member.current
+    if new.download == current.download or () < _latest_attempt(member, new.platform) < new.when:
+        return True
+    if not (new.downloaded and current.downloaded):
+        return False
+    # Copying changes an archive's own date, but not the dates within it.
+    return (new.packed, new.downloaded) > (current.packed, current.downloaded + _CLEARLY_LATER)
 
 
 def _why_older(new: Version, known: Version | None, member: Member) -> str | None:
     """None if the new version is not older than the last. Else a doubt, which is empty if that is certain."""
-    current = member.current
-    # The platform's own order comes first. Work from a plain folder followed all that the record had seen.
-    dated = [v.when for v in member.versions if v.when and v.platform == new.platform]
-    latest = current.when if current.when in dated else max(dated, default=())
+    current, latest = member.current, _latest_attempt(member, new.platform)
     if new.when and latest and new.when != latest:
         return "" if new.when < latest else None
     predates = 0 < new.downloaded < current.downloaded
@@ -78,7 +102,8 @@ def _same_download(version: Version, new: Version) -> bool:
 
 def doubts(member: Member, found: Assessment, lab: Lab) -> list[str]:
     """Why the last version may not be the work to grade."""
-    return list(filter(None, (member.doubt, member.current.doubt, _why_incomplete(member, found, lab))))
+    doubt = member.current.doubt or (_SCORES_LOWER if member.current.outscored_by else "")
+    return list(filter(None, (member.doubt, doubt, _why_incomplete(member, found, lab))))
 
 
 def _why_incomplete(member: Member, found: Assessment, lab: Lab) -> str:

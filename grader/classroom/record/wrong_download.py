@@ -4,11 +4,18 @@ from collections.abc import Collection, Sequence
 
 from grader.classroom.record.stored import Member
 from grader.classroom.record.versions import Arrival
-from grader.intake import names
+from grader.intake import Upload, names
 from grader.lab.kind import Lab
 from grader.model.results import Assessment
 
 _STRAY_SHARE = 0.75
+
+
+def why_other_title(uploads: Sequence[Upload], members: Sequence[Member]) -> str | None:
+    """Blackboard puts the assignment's title in the name of each file."""
+    known = {version.assignment for member in members for version in member.versions} - {""}
+    other = {upload.assignment for upload in uploads} - known - {""}
+    return f'is of the assignment "{min(other)}", not "{min(known)}"' if known and other else None
 
 
 def why_unrelated(

@@ -33,6 +33,7 @@ class Claim(NamedTuple):
     doubt: str = ""  # about whose it is
     platform: str = ""
     download: str = ""  # where a folder holds several
+    assignment: str = ""
 
 
 def uploads_of(claims: list[Claim]) -> list[Upload]:
@@ -98,7 +99,16 @@ def _latest(claims: list[Claim]) -> Upload:
     if len(with_work) > 1 and set() < _loose_sources(graded) < _loose_sources(attempts[with_work[-2]]):
         concerns.append("The latest attempt holds only some of the files of the one before it.")
     problem = "" if graded else _NO_FILES
-    return Upload(student, tuple(graded), "", problem, tuple(notes), tuple(concerns), when=time[0])
+    return Upload(
+        student,
+        tuple(graded),
+        "",
+        problem,
+        tuple(notes),
+        tuple(concerns),
+        when=time[0],
+        assignment=last.assignment,
+    )
 
 
 def _attempts(student: str, claims: list[Claim]) -> dict[tuple[tuple[int, ...], str], list[Part]]:

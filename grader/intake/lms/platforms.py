@@ -60,7 +60,8 @@ def blackboard(items: list[Item]) -> list[Claim]:
         user, name = people.get(head, (guess, ""))
         when = tuple(map(int, match["time"].split("-")))
         files = item.under(match["file"]) if match["file"] else ()
-        claims.append(Claim(item.name, user, name, files, when, account=head))
+        assignment = names.label(head.removesuffix(f"_{user}"))
+        claims.append(Claim(item.name, user, name, files, when, account=head, assignment=assignment))
     return claims
 
 

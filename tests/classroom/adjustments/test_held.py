@@ -86,3 +86,40 @@ def test_a_mark_is_held_when_its_test_is_replaced(applied, term):
     edit(term.marks, "bob,negative (2),,", "bob,negative (2),3,")
     term.grade()
     assert not term.held() and term.scores() == {"ann": 7, "bob": 7, "cy": 0}
+
+
+@pytest.mark.parametrize("why_column", [True, False])
+def test_an_answer_belongs_to_the_work_that_its_line_asked_about(why_column, term):
+    if not why_column:
+        term.marks.write_text(HEADER)
+        term.download("class", {"dee/note.txt": "Soon"})
+    name = "cy" if why_column else "dee"
+    term.download("class", {f"{name}/solver.py": RIGHT})
+    asked = term.marks.read_text()
+    edit(term.marks, f"{name},total,,", f"{name},total,0,")
+    term.grade()
+    assert term.held() == {(name, "total")} and term.scores()[name] == 10
+    term.marks.write_text(f"{asked}{name},total,7,\n")  # the instructor's own line
+    term.grade()
+    assert term.state(name) == (7, "")
+
+
+def test_a_question_about_new_work_gets_a_new_line(term):
+    term.download("class", {"cy/note.txt": "Next week"})
+    edit(term.marks, "cy,total (2),,", "cy,total (2),1,")
+    term.grade()
+    assert term.state("cy") == (1, "")
+
+
+def test_a_held_mark_stays_held_in_another_results_folder(term):
+    term.marks.write_text(HEADER + "bob,total,3,\n")
+    term.download("class", {"bob/solver.py": RIGHT})
+    marks = term.marks.read_bytes()
+    shutil.rmtree(term.out)
+    write_folder(term.out, {"adjustments.csv": marks})
+    for _ in range(2):
+        term.grade("class", "--lab", "lab")
+        assert term.held() == {("bob", "total")} and term.scores()["bob"] == 10
+    edit(term.marks, "bob,total (2),,", "bob,total (2),3,")
+    term.grade()
+    assert term.state("bob") == (3, "")

@@ -91,7 +91,7 @@ def test_a_bare_number_never_replaces_work_from_moodle(term):
     assert "name it owls_12" in term.refuses("late")
     (term.folder / "late/12").rename(term.folder / "late/owls_12")
     term.grade("late")
-    assert term.state("owls_12") == (4, "")
+    assert term.scores()["owls_12"] == 4 and "scored higher" in term.state("owls_12")[1]
 
 
 def test_work_from_moodle_never_replaces_a_bare_number(term):

@@ -1,9 +1,14 @@
 """Which of a student's versions counts."""
 
 import os
+import shutil
+import zipfile
 
 import pytest
 
+from grader.classroom.export.guards import refuse_old_results
+from grader.model import results as results_file
+from grader.support.errors import InputError
 from tests.classroom.support import HALF, RIGHT, WRONG, Term
 from tests.downloads import (
     Attempt,
@@ -103,3 +108,51 @@ def test_fewer_files_need_no_review_if_the_program_runs(term):
     for program, files in ((f"import extra\n{WRONG}", {"dee/extra.py": "x = 1\n"}), (HALF, {})):
         term.download(f"late{len(files)}", {"dee/solver.py": program, **files})
     assert term.state("dee") == (4, "")
+
+
+def test_lower_work_in_an_unknown_order_needs_review(term):
+    term.download("new", on_canvas(5005, RIGHT))
+    shutil.rmtree(term.out / "record")  # as the release left it
+    write_zip(term.folder / "old.zip", on_canvas(5001, HALF))
+    write_zip(term.folder / "next.zip", on_canvas(5003, HALF + "# again\n"))
+    for arguments in (["old.zip", "--lab", "lab"], ["next.zip"], []):
+        term.grade(*arguments)
+        assert "scored higher" in term.state("doejo_1042")[1]
+    term.grade("new")
+    assert term.state("doejo_1042") == (10, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "time", "asks"),
+    [
+        ("b.zip", 1, 9000, True),
+        ("b.zip", 5, 1001, True),
+        ("b.zip", 5, 9000, False),
+        ("a.zip", 5, 1001, False),
+    ],
+    ids=["an old one copied", "copied together", "clearly later", "in the same place"],
+)
+def test_a_moodle_archive_lowers_a_score_only_if_it_is_known_to_be_later(name, day, time, asks, term):
+    for file, program, packed, saved in (("a.zip", RIGHT, 5, 1000), (name, HALF, day, time)):
+        with zipfile.ZipFile(term.folder / file, "w") as archive:
+            for entry, text in moodle([Attempt("Al Kim", "31", {"solver.py": program})]).items():
+                archive.writestr(zipfile.ZipInfo(entry, (2024, 9, packed, 0, 0, 0)), text)
+        os.utime(term.folder / file, (saved, saved))
+        term.grade(file)
+    assert term.scores()["alkim_31"] == 4 and bool(term.state("alkim_31")[1]) == asks
+
+
+def test_a_blackboard_download_of_another_assignment_is_refused(term):
+    term.download("lab7", blackboard([Attempt("Jo Doe", "jo", {"solver.py": RIGHT}, day=1)], "Lab 07"))
+    later = [Attempt("Jo Doe", "jo", {"solver.py": HALF}, day=9)]
+    write_zip(term.folder / "other.zip", blackboard(later, "Lab 07 Practice"))
+    assert '"Lab 07 Practice", not "Lab 07"' in term.refuses("other.zip")
+    term.grade("other.zip", "--allow-unrelated")
+
+
+def test_results_from_before_the_latest_work_are_not_exported(term):
+    old = results_file.load(term.out / "results.json")
+    refuse_old_results(old, term.out)
+    term.download("class", {"bob/solver.py": RIGHT})
+    with pytest.raises(InputError, match="work of bob"):
+        refuse_old_results(old, term.out)
