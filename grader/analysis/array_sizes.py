@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from grader.analysis.closure import closure
 from grader.analysis.expression_types import BUILT_IN, CASTS, FIXED, GROWING, MAKERS, Type
+from grader.analysis.graph_search import reachable
 from grader.analysis.name_lookup import Symbol
 from grader.analysis.origins import Origins, Step, lists_elements
 from grader.analysis.syntax import LISTS, Node
@@ -107,7 +107,7 @@ class ArraySizes:
                     elif 0 <= found.depth < _MAX_DEPTH:
                         yield Location(found.symbol, found.depth, within(calls, found.calls))
 
-        closure([start], step, _MAX_STEPS)
+        reachable([start], step, _MAX_STEPS)
         return sizes
 
     def _sources(self, value: Node | Location, depth: int, grows: bool) -> list[Node | Location]:

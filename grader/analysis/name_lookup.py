@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.analysis.closure import closure
+from grader.analysis.graph_search import reachable
 from grader.analysis.syntax import CLASSES, NAMES, NOTHING, Node
 
 CONSTRUCTOR, CONVERSION, DESTRUCTOR = "(constructor)", "(conversion)", "(destructor)"
@@ -77,7 +77,7 @@ class Symbol:
         return next((scope for scope in self.outwards() if scope.kind == kind), self)
 
     def with_bases(self) -> list["Symbol"]:
-        return closure([self], lambda known: known.bases) if self.bases else [self]
+        return reachable([self], lambda known: known.bases) if self.bases else [self]
 
     def add(self, name: str, site: Node, *symbols: "Symbol") -> None:
         self.members.setdefault(name, []).extend((site, symbol) for symbol in symbols)
@@ -131,7 +131,7 @@ class Names:
 
     def resolve(self, node: Node, scope: Symbol | None = None) -> Symbol:
         """The class or namespace that a name means, at the end of any aliases."""
-        chain = closure(
+        chain = reachable(
             self.lookup(node, scope)[:1],
             lambda known: self.lookup(known.written_type)[:1] if known.kind == "alias" else (),
         )
@@ -181,7 +181,7 @@ class Names:
         return [symbol for symbol in found if symbol.kind in VALUES] or found
 
     def _with_imports(self, scope: Symbol, name: Node) -> list[Symbol]:
-        return closure([scope], lambda known: (s for site, s in known.imports if self.sees(name, site)))
+        return reachable([scope], lambda known: (s for site, s in known.imports if self.sees(name, site)))
 
 
 def _library_kind(name: Node, searched: list[Symbol]) -> str:

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from grader.analysis.closure import closure
 from grader.analysis.expression_types import BUILT_IN, Type
+from grader.analysis.graph_search import reachable
 from grader.analysis.name_lookup import CONVERSION, Symbol
 from grader.analysis.outline import Outline
 from grader.analysis.syntax import LISTS, NAMES, NOTHING, Node
@@ -33,12 +33,12 @@ class Origins:
         self.varies = False  # a condition or a loop has a say
         self.unseen = False  # part of the way cannot be followed
         self._users: dict[Step, list[Step]] = defaultdict(list)
-        self.steps = closure(starts, self._sources, _MAX_STEPS)
+        self.steps = reachable(starts, self._sources, _MAX_STEPS)
         self.unseen |= len(self.steps) > _MAX_STEPS
 
     def depending_on(self, steps: Iterable[Step]) -> set[Step]:
         """These steps, and all that are computed from them."""
-        return set(closure(steps, self._users.__getitem__))
+        return set(reachable(steps, self._users.__getitem__))
 
     def _sources(self, step: Step) -> Iterator[Step]:
         subject, calls = step

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from grader.analysis.closure import closure
 from grader.analysis.declarations import declare
 from grader.analysis.expression_types import MAKERS, Type, Types
+from grader.analysis.graph_search import reachable
 from grader.analysis.name_lookup import CONSTRUCTOR, CONVERSION, DESTRUCTOR, Symbol
 from grader.analysis.syntax import LISTS, NAMES, NOTHING, Node
 from grader.model.results import Place
@@ -40,7 +40,7 @@ class Outline:
         self.uses: dict[Symbol, list[Symbol]] = {}  # for all that is reachable, what it uses in turn
         variables = [found for found in self.names.all("variable") if found.is_in("namespace")]
         objects = [found for found in variables if self.types.of(found).is_object]
-        closure([*(self.main or self.functions), *objects], self._visit)
+        reachable([*(self.main or self.functions), *objects], self._visit)
 
     def place(self, node: Node) -> Place:
         return self._sources.place(node.line.file, node.line.number)
@@ -48,7 +48,7 @@ class Outline:
     def used_by(self, starts: Iterable[Symbol]) -> list[Symbol]:
         """All that `starts` call or mention, directly or not. A class that is mentioned is not entered."""
         direct = [used for start in starts for used in self.uses.get(start, ())]
-        return closure(direct, lambda used: () if used.kind == "class" else self.uses[used])
+        return reachable(direct, lambda used: () if used.kind == "class" else self.uses[used])
 
     def definitions(self, node: Node) -> list[Symbol]:
         """The functions that a name may run: its overloads, and what overrides them."""

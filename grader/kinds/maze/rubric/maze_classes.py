@@ -1,6 +1,6 @@
 """Which classes make up the maze, whatever they are called."""
 
-from grader.analysis.closure import closure
+from grader.analysis.graph_search import reachable
 from grader.analysis.name_lookup import Symbol
 from grader.analysis.outline import Outline
 from grader.analysis.syntax import Node
@@ -30,7 +30,7 @@ class MazeClasses:
         self.mazes = [found for found in used if found in self.derived] or used or self.derived or others
         self.declaration = [maze.node for maze in self.mazes[:1]]  # the evidence for what is missing
         self.with_bases = list(dict.fromkeys(found for maze in self.mazes for found in maze.with_bases()))
-        self.with_parts = closure(self.mazes, self._parts)
+        self.with_parts = reachable(self.mazes, self._parts)
         self.filled = set(outline.used_by(self.methods("setValue")))
 
     def methods(self, name: str | None = None) -> list[Symbol]:
@@ -38,7 +38,7 @@ class MazeClasses:
 
     def _parts(self, whole: Symbol) -> list[Symbol]:
         """Its bases, and the classes of its members."""
-        held = closure(map(self.types.of, whole.own("variable")), lambda kind: kind.arguments)
+        held = reachable(map(self.types.of, whole.own("variable")), lambda kind: kind.arguments)
         return [part for part in [*whole.bases, *(kind.base for kind in held)] if part.kind == "class"]
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def closure(starts: Iterable[T], step: Callable[[T], Iterable[T]], limit: int | None = None) -> list[T]:
+def reachable(starts: Iterable[T], step: Callable[[T], Iterable[T]], limit: int | None = None) -> list[T]:
     """`starts` and all that `step` leads to, the nearest first. It takes at most `limit` steps."""
     found = list(dict.fromkeys(starts))
     seen = set(found)
