@@ -1,5 +1,6 @@
 """The dimensions of a variable, and for each whether its size is a constant or is read at run time."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
@@ -8,6 +9,7 @@ from grader.analysis.expression_types import BUILT_IN, CASTS, FIXED, GROWING, MA
 from grader.analysis.graph_search import reachable
 from grader.analysis.name_lookup import Symbol
 from grader.analysis.origins import Origins, Step, lists_elements
+from grader.analysis.run_order import RunOrder
 from grader.analysis.syntax import LISTS, Node
 from grader.analysis.writes import Calls, Location, Writes, within
 from grader.model.value import Value
@@ -30,12 +32,15 @@ class ArraySizes:
     def __init__(self, writes: Writes) -> None:
         self._writes, self._outline, self._types = writes, writes.outline, writes.outline.types
         self._of_class: dict[Symbol, list[Dimension]] = {}
+        self._order = RunOrder(self._outline)
+        self._has_several_objects = functools.cache(self._several_objects)
 
     def dimensions(self, member: Symbol) -> list[Dimension]:
         """Outermost first, through aliases, smart pointers and the program's own classes.
 
         A size is mixed if it passes through something that holds several sizes, of which one is fixed, such
         as `{height, width, 100}` or the one `resize` of `Array<Array<int>>`. We cannot tell which it gets.
+        It is also mixed if a variable on its way holds the input only at another time.
         """
         found = self._dimensions(member)
         served = Counter(step for dimension in found for step in dimension.partly_fixed)
@@ -46,9 +51,18 @@ class ArraySizes:
         """An array, a tuple, or a member of a struct of numbers, whose objects are not told apart."""
         if isinstance(subject, Node):
             return lists_elements(self._outline, subject)
-        kind, members = self._types.of(subject), subject.nearest("class").own("variable")
+        kind, owner = self._types.of(subject), subject.nearest("class")
+        members = owner.own("variable")
         plain = subject in members and all(self._types.of(member) == BUILT_IN for member in members)
-        return plain or bool(kind.levels or kind.arguments)
+        return (plain and self._has_several_objects(owner)) or bool(kind.levels or kind.arguments)
+
+    def _several_objects(self, struct: Symbol) -> bool:
+        variables = [v for v in self._outline.names.all("variable") if self._types.of(v).base is struct]
+        held = sum(self._times_made(v.nearest("class")) or 1 for v in variables if v.is_in("class"))
+        return max(self._times_made(struct), held) != 1 or any(self._types.of(v).levels for v in variables)
+
+    def _times_made(self, struct: Symbol) -> int:
+        return sum(len(self._order.moments(node)) for node in self._outline.constructions[struct])
 
     def _dimensions(self, member: Symbol) -> list[Dimension]:
         kind, declared = self._types.of(member), member.declarator or member.node
@@ -91,8 +105,20 @@ class ArraySizes:
                 fixed = origins.depending_on(origins.numbers) - read
                 holders = [holder for holder, value in origins.assigned if holder in read and value in fixed]
                 partly_fixed = origins.depending_on(holders) | fixed.intersection(sizes)
-                return Dimension(member, "input", node, frozenset(partly_fixed))
+                allocations = [size[0] for size in sizes if size in read]
+                in_time = all(self._in_time(h, origins, read, allocations) for h in set(holders))
+                return Dimension(member, "input" if in_time else "mixed", node, frozenset(partly_fixed))
         return Dimension(member, "unclear" if origins.varies or origins.unseen else "constant", sizes[0][0])
+
+    def _in_time(self, holder: Step, origins: Origins, read: set[Step], allocations: list[Node]) -> bool:
+        """Whether a variable holds the input when it is used, and when the array is allocated."""
+        variable, written = holder[0], origins.written[holder]
+        if isinstance(variable, Node) or variable.kind == "function":
+            return True  # neither a list's elements nor a function's results replace one another
+        inputs = [at for value, at in written if value in read]
+        others = [at for value, at in written if value not in read and _replaces(at)]
+        uses = [user for user, _ in origins.users[holder] if isinstance(user, Node)]
+        return all(self._order.lasts_until(inputs, others, until) for until in (uses, allocations) if until)
 
     def _sizes(self, start: Location, grows: bool) -> list[tuple[Node, Calls]]:
         """The sizes of the allocations that end up in this variable at this depth."""
@@ -136,3 +162,8 @@ class ArraySizes:
             nodes = given if name == "swap" else [value]
             return [location.deeper(depth) for node in nodes for location in self._writes.locations(node)]
         return [found for node in inner for found in self._sources(node, depth, grows)]
+
+
+def _replaces(write: Node) -> bool:
+    """`n += 2` and `n++` keep something of the old value."""
+    return write.type not in ("assignment_expression", "update_expression") or write.operator == "="

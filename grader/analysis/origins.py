@@ -8,12 +8,10 @@ from grader.analysis.expression_types import BUILT_IN, Type
 from grader.analysis.graph_search import reachable
 from grader.analysis.name_lookup import CONVERSION, Symbol
 from grader.analysis.outline import Outline
-from grader.analysis.syntax import LISTS, NAMES, NOTHING, Node
+from grader.analysis.syntax import CONTROL, LISTS, NAMES, NOTHING, Node
 from grader.analysis.writes import Calls, Write, Writes, within
 
 _INPUT = {"cin", "stdin", "scanf", "getchar", "istream", "ifstream", "fstream", "FILE", "basic_ifstream"}
-_LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
-_CONTROL = ("if_statement", "switch_statement", *_LOOPS)
 _TUPLES = ("pair", "tuple", "make_pair", "make_tuple")
 _PLACEHOLDER = re.compile(r"-.*|[01][uUlLzZ]*")  # a number that stands for "not set yet"
 _MAX_STEPS = 50_000
@@ -30,21 +28,22 @@ class Origins:
         self.inputs: list[Step] = []  # what is read at run time
         self.numbers: list[Step] = []  # fixed numbers, other than placeholders
         self.assigned: list[tuple[Step, Step]] = []  # a variable and a value, or a list and an element
+        self.written: dict[Step, list[tuple[Step, Node]]] = defaultdict(list)  # each value, and where
         self.varies = False  # a condition or a loop has a say
         self.unseen = False  # part of the way cannot be followed
-        self._users: dict[Step, list[Step]] = defaultdict(list)
+        self.users: dict[Step, list[Step]] = defaultdict(list)
         self.steps = reachable(starts, self._sources, _MAX_STEPS)
         self.unseen |= len(self.steps) > _MAX_STEPS
 
     def depending_on(self, steps: Iterable[Step]) -> set[Step]:
         """These steps, and all that are computed from them."""
-        return set(reachable(steps, self._users.__getitem__))
+        return set(reachable(steps, self.users.__getitem__))
 
     def _sources(self, step: Step) -> Iterator[Step]:
         subject, calls = step
         follow = self._node(subject, calls) if isinstance(subject, Node) else self._symbol(subject, calls)
         for source in follow:
-            self._users[source].append(step)
+            self.users[source].append(step)
             yield source
 
     def _symbol(self, symbol: Symbol, calls: Calls) -> Iterator[Step]:
@@ -63,11 +62,12 @@ class Origins:
         elif symbol.kind == "variable" and not any(self._writes.to(symbol)):
             self.unseen |= kind == BUILT_IN or symbol.is_parameter
         for write, inside in self._writes.to(symbol, calls):
-            value, control = write.value, write.at.enclosing(*_CONTROL)
+            value, control = write.value, write.at.enclosing(*CONTROL)
             source = (
                 (value, inside) if isinstance(value, Node) else (value.symbol, within(inside, value.calls))
             )
             yield source
+            self.written[symbol, calls].append((source, write.call or write.at))
             if isinstance(value, Node) and (content := _content(write, value, kind)):
                 self.assigned.append(((symbol, calls), (content, inside)))
             self.varies |= not write.first and (bool(control) or write.at.type == "update_expression")
@@ -88,8 +88,8 @@ class Origins:
             self.unseen |= not self._outline.library_call(node) and node.first.type != "primitive_type"
         elif node.type == "conditional_expression":
             self.varies, parts = True, parts if self._conditions else parts[1:]
-        elif node.type in _CONTROL:
-            parts = [node.part("condition") or node.part("right"), node.enclosing(*_CONTROL)]
+        elif node.type in CONTROL:
+            parts = [node.part("condition") or node.part("right"), node.enclosing(*CONTROL)]
         elif node.type == "sizeof_expression":
             parts = []
         elif node.operator == ">>" and self._types.of(node) != BUILT_IN:

@@ -28,6 +28,7 @@ class Outline:
         self.main = self.names.top.defined("main")
         self.nodes: list[Node] = []  # of the reachable code
         self.callees: dict[Node, list[Symbol]] = defaultdict(list)
+        self.constructions: dict[Symbol, list[Node]] = defaultdict(list)  # of each class, without copies
         # A variable's first value or a function's result. For a parameter, also the call that gives it.
         self.bindings: list[tuple[Symbol, Node, Node]] = []
         self._named: dict[str, list[Symbol]] = defaultdict(list)
@@ -191,9 +192,11 @@ class Outline:
             return
         self.callees.setdefault(call, [])
         made = kind.base
+        copied = [self.types.of(given).base for given in arguments] == [made]
+        if not copied:
+            self.constructions[made].append(call)
         if not made.own("function", CONSTRUCTOR):
             self._construct_rest(made, set(made.bases if arguments else ()), call)
-            copied = [self.types.of(given).base for given in arguments] == [made]
             members = [member for member in made.own("variable") if not member.node.has_word("static")]
             for member, value in zip([] if copied else members, arguments, strict=False):
                 if name := value.part("designator").first:  # {.height = 3}

@@ -131,6 +131,8 @@ class Writes:
             is_method = name and left.type == "field_expression"
             if is_method and node.arguments:
                 self._assign(left.first, node, node)
+            if name == "strtok":  # it keeps the text for the calls that follow
+                self._assign(left, right.first, node)
             if not is_method or name in _FILLS_ARGUMENT:
                 self._hand_over(name or self._types.of(left).base.name, node)
 

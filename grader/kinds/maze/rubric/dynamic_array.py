@@ -42,7 +42,10 @@ def _verdict(array: _Array, cubes: list[_Array]) -> Verdict:
     if any(other.earns or not other.fixed for other in cubes):
         return "needs_person", "It is unclear whether all three sizes come from the input.", [declared]
     size = array.fixed[0]
-    if size.node is size.member.declarator:
+    if all(dimension.node is dimension.member.declarator for dimension in array.dimensions[:3]):
         return "missed", "The maze's array has a fixed size. Allocate it with new.", [size.node]
+    if size.node is size.member.declarator:
+        message = f"`{name}` has a fixed size in its declaration. All three sizes must come from the input."
+        return "missed", message, [size.node]
     message = f"`{name}` is allocated with a fixed size, not with one from the input."
     return "missed", message, [declared, size.node]
