@@ -81,7 +81,7 @@ def reentering_never_ends(maze: Maze) -> bool:
     return True
 
 
-WRONG_ORDER = KnownMistake(  # its 719 forms come from `orders`, without a search each
+WRONG_ORDER = KnownMistake(  # its 719 forms come from `direction_orders`, without a search each
     "direction_order",
     "wrong direction order",
     "You reach the exit, but your search tries the six directions in another order.",
