@@ -9,10 +9,11 @@ grade: compiler .venv/installed
 	@$(BIN)/grader grade "$(CLASS)"
 
 test: compiler .venv/installed-dev
-	$(BIN)/pytest -q -n auto -m "not matrix"
+	@$(BIN)/python -m compileall -q grader  # the tests start the grader hundreds of times
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not matrix"
 
 test-all: test
-	$(BIN)/pytest -q -n auto -m matrix
+	$(BIN)/pytest -q -n auto --dist worksteal -m matrix
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -7,12 +7,12 @@ import pytest
 
 from grader.kinds.maze.kind import MazeKind
 from tests import corpus
-from tests.support import ROOT, graded_once, needs_clang, table
+from tests.support import ROOT, graded_once, in_matrix, needs_clang, table
 
 MEMORY = {"leak", "out_of_bounds", "bad_delete"}
 # Their rows rest on undefined behaviour that happens to be harmless with g++.
 ONLY_GCC = {"clean_wrapper_forgets_return"}
-SLOW = {"clean_half_second_of_memory_work"}
+QUICK = [p for p in corpus.programs("memory")[::2] if p["name"] != "clean_half_second_of_memory_work"]
 
 
 def assert_as_labelled(program, found):
@@ -31,7 +31,7 @@ def assert_as_labelled(program, found):
 
 @pytest.mark.parametrize(
     "program",
-    [pytest.param(p, marks=[pytest.mark.matrix] * (p["name"] in SLOW)) for p in corpus.programs("memory")],
+    [*QUICK, *in_matrix(*(program for program in corpus.programs("memory") if program not in QUICK))],
     ids=lambda program: program["name"],
 )
 def test_findings_with_gcc(program):

@@ -204,20 +204,17 @@ def test_what_is_hidden_stays_hidden_inside_a_readable_folder(tmp_path):
     assert readable == [str(tmp_path / "lib/other")]
 
 
-@pytest.mark.parametrize(
-    "trick",
-    ['symlink("{}", argv[2])', 'link("{}", argv[2])', "mkfifo(argv[2], 0666)", "mkdir(argv[2], 0777)"],
-)
+@pytest.mark.parametrize("trick", ["symlink(key, out)", "link(key, out)", "mkfifo(out)", "mkdir(out)"])
 def test_an_output_file_that_is_no_file_is_no_output_even_with_limits_alone(
     trick, public, tmp_path, monkeypatch
 ):
-    shutil.copy(ROOT / "expected/lab07_out_01.txt", public / "secret.txt")
-    program = with_code(
-        tmp_path, first=f"unlink(argv[2]); {trick.format(public / 'secret.txt')}; return 0;", top=HEADERS
+    key = shutil.copyfile(ROOT / "expected/lab07_out_01.txt", public / "secret.txt")
+    (tmp_path / "solver.py").write_text(
+        f"import os, sys\nkey, out = '{key}', sys.argv[2]\nos.unlink(out)\nos.{trick}"
     )
     monkeypatch.setattr(landlock, "version", lambda: 0)
     monkeypatch.setattr(confine, "has_seccomp", lambda: False)
-    assert graded(program, fail_fast=True).tests[0].verdict == "no_output"
+    assert graded(tmp_path, fail_fast=True).tests[0].verdict == "no_output"
 
 
 @pytest.mark.parametrize(
