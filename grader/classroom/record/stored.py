@@ -113,9 +113,13 @@ def load(out: Path, before: Results | None) -> Record:
             f"{path} has format {record.format}; this grader reads {FORMAT}. Upgrade the grader."
         )
     # An earlier grader may have graded into the folder since.
-    known = {member.student.id for member in record.members}
-    others = (_member(s) for s in (before.submissions if before else ()) if s.id not in known)
-    return replace(record, members=(*record.members, *others))
+    members = {member.student.id: member for member in record.members}
+    for submission in before.submissions if before else ():
+        shown = _member(submission)
+        kept = members.setdefault(submission.id, shown)
+        if submission.fingerprint not in ("", *(version.fingerprint for version in kept.versions)):
+            members[submission.id] = replace(kept, versions=(*kept.versions, *shown.versions))
+    return replace(record, members=tuple(members.values()))
 
 
 def save(out: Path, record: Record) -> None:

@@ -87,7 +87,8 @@ def _why_older(new: Version, known: Version | None, member: Member) -> str | Non
     current, latest = member.current, _latest_attempt(member, new.platform)
     if new.when and latest and new.when != latest:
         return "" if new.when < latest else None
-    predates = 0 < new.downloaded < current.downloaded
+    dated = bool(new.downloaded and current.downloaded)
+    predates = dated and (new.packed, new.downloaded) < (current.packed, current.downloaded)
     if not known:
         return _MAYBE_LATER if predates else None  # a file's date proves nothing: copying changes it
     if _same_download(current, new):  # earlier work in the very place of the later was put back by hand

@@ -139,7 +139,16 @@ def test_a_moodle_archive_lowers_a_score_only_if_it_is_known_to_be_later(name, d
                 archive.writestr(zipfile.ZipInfo(entry, (2024, 9, packed, 0, 0, 0)), text)
         os.utime(term.folder / file, (saved, saved))
         term.grade(file)
-    assert term.scores()["alkim_31"] == 4 and bool(term.state("alkim_31")[1]) == asks
+    assert term.scores()["alkim_31"] == (10 if day < 5 else 4) and bool(term.state("alkim_31")[1]) == asks
+
+
+def test_work_that_only_the_results_know_is_not_rolled_back(term):
+    """Version 0.1.0 may grade a resubmission into the folder, and writes no record."""
+    saved = (record := term.out / "record/record.json").read_bytes()
+    term.download("later", {"bob/solver.py": RIGHT})
+    record.write_bytes(saved)
+    term.grade()
+    assert term.scores()["bob"] == 10
 
 
 def test_a_blackboard_download_of_another_assignment_is_refused(term):
