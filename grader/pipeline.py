@@ -1,4 +1,4 @@
-"""The whole way of one submission: intake, compile, run, analyse, judge.
+"""The whole way of one submission: intake, compile, run, analyse, judge, locate.
 
 The way ends in an `Assessment`, which has no points and no name, and so can be cached. Whatever goes wrong
 ends up in it too, so one submission never stops a class. `judge.score` then gives the points.
@@ -6,6 +6,7 @@ ends up in it too, so one submission never stops a class. `judge.score` then giv
 
 import functools
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from grader.judge.rows import passes
 from grader.judge.score import score
 from grader.lab.kind import Lab
 from grader.lab.options import Options, default_options, usable_cores
+from grader.locate.evident import with_evident_suspects
 from grader.model.results import Assessment, Student, Submission
 from grader.model.sources import Sources
 from grader.run import build_program, tool_name
@@ -44,7 +46,8 @@ def _stages(sources: Sources, lab: Lab, space: Workspace, options: Options) -> A
     is_right = functools.partial(passes, lab)
     memory = program.check_memory(program.run_rows(is_right), is_right)  # run
     source_review = review(program.binary, sources, lab, memory.findings)  # analyse
-    return assessment_of(program, memory, source_review, lab, options)  # judge
+    found = assessment_of(program, memory, source_review, lab, options)  # judge
+    return with_evident_suspects(found, program, memory, source_review.outline, lab)  # locate
 
 
 def read_upload(upload: Upload, lab: Lab, options: Options) -> Sources | Assessment:
@@ -109,8 +112,13 @@ def _cached_stages(sources: Sources, lab: Lab, options: Options) -> Assessment:
     return found
 
 
-def grade_submission(path: Path, lab: Lab, *, fail_fast: bool = False) -> Submission:
-    """One's own work on one's own machine, which goes on without the sandbox or the memory checker."""
+def grade_submission(
+    path: Path, lab: Lab, *, fail_fast: bool = False, on_score: Callable[[Submission], None] | None = None
+) -> Submission:
+    """One's own work on one's own machine, which goes on without the sandbox or the memory checker.
+
+    `on_score` hears the result before the search for suspects.
+    """
     upload, options = single(path), default_options(lab)
     options = replace(
         options,
@@ -127,4 +135,6 @@ def grade_submission(path: Path, lab: Lab, *, fail_fast: bool = False) -> Submis
     if missing := missing_support():
         warning = f"{missing} The program ran with limits alone, so check only code that you trust."
         found = replace(found, notes=(*found.notes, warning))
+    if on_score:
+        on_score(score(upload.student, found, lab))
     return score(upload.student, found, lab)

@@ -31,6 +31,7 @@ class SourceReview(Value, frozen=True):
     findings: tuple[Finding, ...] = ()
     advice: Sequence[Advice] = ()
     concerns: Sequence[str] = ()
+    outline: Outline | None = None  # None for a script, and for code that could not be read
 
     @property
     def tampered(self) -> bool:
@@ -75,7 +76,7 @@ def _review(outline: Outline, binary: Binary, lab: Lab, found: list[Finding]) ->
             if uses
             else f"{stray.message} The program does not seem to use that file; if so, remove it."
         )
-    return SourceReview(_rows(lab, rows, "This needs manual review."), findings, advice, concerns)
+    return SourceReview(_rows(lab, rows, "This needs manual review."), findings, advice, concerns, outline)
 
 
 def _rows(lab: Lab, decided: list[ReviewRow], otherwise: str) -> tuple[ReviewRow, ...]:

@@ -38,4 +38,5 @@ def assessment_of(
         notes=tuple(memory.notes),
         suspicions=(*(memory.concerns if memory_matters else ()), *review.concerns),
         smallest=smallest,
+        progress=lab.kind.progress(review.outline, judged_runs),
     )

@@ -15,7 +15,7 @@ from grader.support.files import read_text
 
 FORMAT = 1
 DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the tests
-_CHOICES = ("kind", "kinds", "languages", "comparison")
+_CHOICES = ("kind", "kinds", "languages", "comparison", "hints")
 _PLAIN_WORDS = {  # for the phrases in msgspec's messages
     r"`str` matching regex '.*?'": (
         "a name that starts with a letter or digit and has only letters, digits, spaces, _ . and -"
@@ -71,6 +71,7 @@ class Config(_Table, frozen=True, kw_only=True):
     reference: str = ""
     languages: Annotated[tuple[Language, ...], Meta(min_length=1)] = ("c++", "python")
     comparison: Literal["course", "lines", "exact"] | None = None
+    hints: Literal["none", "line", "fix"] = "line"
     rows: Annotated[tuple[RowConfig, ...], Meta(min_length=1, max_length=200)]
     deduction: DeductionConfig = DeductionConfig()
     review: dict[Name, Worth] = {}

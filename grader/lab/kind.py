@@ -10,7 +10,16 @@ from typing import Any, ClassVar
 
 from grader.lab.answer_keys import Key
 from grader.lab.config import Config, RowConfig
-from grader.model.results import Advice, Difference, FailingInput, Mistake, ReviewRow
+from grader.model.results import (
+    Advice,
+    Assessment,
+    Difference,
+    FailingInput,
+    Mistake,
+    Progress,
+    ReviewRow,
+    Suspect,
+)
 from grader.model.runs import Case, JudgedRun, RunAndJudge, RunProgram
 from grader.model.value import Value
 from grader.support.errors import InputError
@@ -79,6 +88,14 @@ class Kind:
 
     def odd_cases(self) -> list[Case]:
         """Inputs worth a try once every test has passed."""
+        return []
+
+    def progress(self, outline: Any, judged_runs: Sequence[JudgedRun]) -> Progress | None:
+        """Where an unfinished program stands. The `analysis.outline.Outline` is None for a script."""
+        return None
+
+    def suspects(self, outline: Any, found: Assessment) -> list[Suspect]:
+        """The lines behind the diagnosed mistakes, read from an `analysis.outline.Outline`."""
         return []
 
     def review(self, outline: Any, containers: Sequence[Any]) -> tuple[list[ReviewRow], list[Advice]]:

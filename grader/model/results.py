@@ -18,6 +18,7 @@ Verdict = Literal[
 ]
 FindingKind = Literal["leak", "out_of_bounds", "bad_delete", "stl_container", "tampering"]
 ReviewState = Literal["earned", "missed", "needs_person", "not_checked"]
+Evidence = Literal["verified", "compiler", "checker", "reading"]
 CheckState = Literal["checked", "not_checked", "not_applicable"]
 
 
@@ -118,6 +119,29 @@ class Advice(Value, frozen=True):
     place: Place | None = None
 
 
+class Suspect(Value, frozen=True):
+    """A line that is likely to hold a mistake. `message` says what to look at; only `fix` gives the cure."""
+
+    file: str
+    line: int
+    source: str
+    message: str
+    evidence: Evidence
+    column: int = 0  # in `source`, from 1; 0 for the whole line
+    fix: str = ""
+
+    @classmethod
+    def at(cls, place: Place, message: str, evidence: Evidence, fix: str = "") -> "Suspect":
+        return cls(place.file, place.line, place.source, message, evidence, fix=fix)
+
+
+class Progress(Value, frozen=True):
+    """How far an unfinished program has come in the handout's steps."""
+
+    done: str
+    next: str
+
+
 class FailingInput(Value, frozen=True):
     """A tiny input on which the program goes wrong."""
 
@@ -147,6 +171,8 @@ class Assessment(Value, frozen=True, kw_only=True):
     concerns: tuple[str, ...] = ()  # doubts about which files are the program
     suspicions: tuple[str, ...] = ()  # doubts about the deduction
     smallest: FailingInput | None = None
+    suspects: tuple[Suspect, ...] = ()  # the likeliest first
+    progress: Progress | None = None
     fingerprint: str = ""  # of the sources
     lab_fingerprint: str = ""
     outdated: str = ""  # why this is an earlier run's assessment

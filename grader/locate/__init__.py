@@ -1,0 +1,1 @@
+"""Finds the lines that are likely to hold a program's mistakes. Nothing here changes a score."""

@@ -1,0 +1,24 @@
+"""The suspects that grading has already brought to light, and that cost no further run."""
+
+from msgspec.structs import replace
+
+from grader.analysis.outline import Outline
+from grader.lab.kind import Lab
+from grader.locate.ranking import likeliest
+from grader.model.results import Assessment
+from grader.run.program import MemoryCheck, Program
+
+
+def with_evident_suspects(
+    found: Assessment, program: Program, memory: MemoryCheck, outline: Outline | None, lab: Lab
+) -> Assessment:
+    suspects = [
+        # the compiler's warnings
+        # (blank)
+        # (blank)
+        # the memory checker and crashes
+        # (blank)
+        # (blank)
+        *(lab.kind.suspects(outline, found) if outline else ()),
+    ]
+    return replace(found, suspects=likeliest(suspects))
