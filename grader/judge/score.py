@@ -58,8 +58,10 @@ def score(
     marks = [reviewed.get(name) or ReviewRow(name, "not_checked", "") for name in lab.config.review]
     review = tuple(replace(row, **points_of(row.id, row.state == "earned")) for row in marks)
     taken = abs(given.get(DEDUCTION, most[DEDUCTION] if found.findings else 0))
-    deductions = (Deduction(-taken, found.findings, DEDUCTION in given),) if found.findings or taken else ()
-    total = max(0, sum(row.points for row in tests) - taken) + sum(row.points for row in review)
+    left = sum(row.points for row in tests) - taken
+    deduction = Deduction(-taken, found.findings, DEDUCTION in given, waived=_tidy(max(0, -left)))
+    deductions = (deduction,) if found.findings or taken else ()
+    total = max(0, left) + sum(row.points for row in review)
     asked = (*(Question(*question) for question in _questions(found)), *questions)
     unsettled = [question for question in asked if question.held or not {question.row, TOTAL} & given.keys()]
     return Submission(
@@ -76,6 +78,7 @@ def score(
             if item.comment
         ),
         adjusted=bool(given),
+        total_adjustment=_tidy(given[TOTAL] - total) if TOTAL in given else None,
     )
 
 

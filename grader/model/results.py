@@ -200,6 +200,7 @@ class Deduction(Value, frozen=True):
     points: Points
     findings: tuple[Finding, ...]
     adjusted: bool = False
+    waived: Points = 0  # the part that is not taken, since the tests' points stop at 0
 
 
 class Question(Value, frozen=True):
@@ -225,6 +226,7 @@ class Submission(Assessment, frozen=True, kw_only=True):
     needs_person: tuple[Question, ...] = ()
     comments: tuple[str, ...] = ()
     adjusted: bool = False
+    total_adjustment: Points | None = None  # what a mark for the total adds to the sum of the rest
 
 
 class Results(Value, frozen=True, kw_only=True):

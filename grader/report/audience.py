@@ -9,4 +9,5 @@ from grader.model.results import Submission
 def for_student(submission: Submission, config: Config) -> Submission:
     if config.hints == "fix":
         return submission
-    return replace(submission, suspects=tuple(replace(suspect, fix="") for suspect in submission.suspects))
+    suspects = () if config.hints == "none" else submission.suspects
+    return replace(submission, suspects=tuple(replace(suspect, fix="") for suspect in suspects))
