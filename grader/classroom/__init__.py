@@ -1,6 +1,7 @@
 """Grades a class into a results folder, which is the class's record.
 
-results.json, grades.csv, report.html, feedback/   rewritten by each run that finishes, each file whole
+results.json, grades.csv, report.html              rewritten by each run that finishes, each file whole
+feedback/, for-staff/                              each submission's page, drawn again when it changes
 adjustments.csv                                    the instructor's; only ever added to
 record/                                            sources, the lab and the marks, as they were graded
 .state/                                            each assessment as soon as it is made; disposable
@@ -8,9 +9,11 @@ record/                                            sources, the lab and the mark
 
 from pathlib import Path
 
-RESULTS, GRADES, REPORT, FEEDBACK = "results.json", "grades.csv", "report.html", "feedback"
+from grader.report import FEEDBACK, REPORT, STAFF
+
+RESULTS, GRADES = "results.json", "grades.csv"
 ADJUSTMENTS, RECORD, STATE = "adjustments.csv", "record", ".state"
-OWN_NAMES = (RESULTS, GRADES, REPORT, FEEDBACK, ADJUSTMENTS, RECORD, STATE)
+OWN_NAMES = (RESULTS, GRADES, REPORT, FEEDBACK, STAFF, ADJUSTMENTS, RECORD, STATE)
 
 
 def is_part_of_record(path: Path, out: Path) -> bool:

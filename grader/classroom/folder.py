@@ -11,11 +11,9 @@ from pathlib import Path
 
 from grader.classroom import (
     ADJUSTMENTS,
-    FEEDBACK,
     GRADES,
     OWN_NAMES,
     RECORD,
-    REPORT,
     RESULTS,
     STATE,
     is_part_of_record,
@@ -23,15 +21,20 @@ from grader.classroom import (
 from grader.classroom.record import stored
 from grader.classroom.sheet import as_csv
 from grader.intake import OneSubmissionError, Roster, open_class
+from grader.lab.config import Config
 from grader.model import results as results_file
-from grader.model.results import Results
+from grader.model.results import Results, Submission
+from grader.model.sources import Sources
+from grader.report import FEEDBACK, REPORT, STAFF
 from grader.report.overview import grade_rows
-from grader.report.pages import class_page, feedback_page, is_our_page, page_name, was_edited
+from grader.report.pages import SubmissionPage, class_page, is_our_page, page_name, was_edited
+from grader.support.cache import Cache
 from grader.support.errors import InputError
 from grader.support.files import refuse_to_replace, strictest_mode, write_whole
 
 INCOMING = f"{STATE}/incoming"
 _EDITED = f"{RECORD}/edited"
+_PAGES = (FEEDBACK, STAFF)
 
 
 def open_download(path: Path, out: Path, scratch: Path) -> Roster:
@@ -67,7 +70,7 @@ def refuse_foreign_files(out: Path, students: Iterable[str], *, force: bool) -> 
         raise InputError(f"{out} is a file. Name a folder with --out.")
     refuse_to_replace(out / RESULTS, _is_our_json, force=force)
     refuse_to_replace(out / GRADES, _is_our_table, force=force)
-    for page in (out / REPORT, *(out / FEEDBACK / page_name(student) for student in students)):
+    for page in (out / REPORT, *_pages_of(students, out)):
         refuse_to_replace(page, is_our_page, force=force)
     # Copies of marks are only ever added, and may be there before the rest.
     others = [path.name for path in (out / RECORD).glob("[!.]*") if path.name != "marks"]
@@ -100,7 +103,7 @@ def sole_use_of(out: Path, wait: Callable[[], None]) -> Iterator[None]:
         except (BlockingIOError, PermissionError):
             wait()
             fcntl.lockf(lock, fcntl.LOCK_EX)
-        for folder in (out, out / FEEDBACK, out / RECORD):
+        for folder in (out, out / FEEDBACK, out / STAFF, out / RECORD):
             for partial in folder.glob(".????????????.partial"):
                 partial.unlink()
         shutil.rmtree(out / INCOMING, ignore_errors=True)
@@ -111,8 +114,18 @@ def sole_use_of(out: Path, wait: Callable[[], None]) -> Iterator[None]:
             shutil.rmtree(out / INCOMING, ignore_errors=True)
 
 
-def publish(out: Path, results: Results, before: Results | None, removed: Iterable[str]) -> list[str]:
-    """Writes the reports, and says where it kept those that had been edited by hand."""
+def publish(
+    out: Path,
+    results: Results,
+    before: Results | None,
+    removed: Iterable[str],
+    config: Config,
+    sources_of: Callable[[Submission], tuple[Sources | None, int]],
+) -> list[str]:
+    """Writes the reports, and says where it kept those that had been edited by hand.
+
+    `sources_of` gives the graded sources, and the mode for a file that shows them.
+    """
     edited = []
     table, grades = out / GRADES, as_csv(grade_rows(results)).encode()
     ours = (b"", grades, as_csv(grade_rows(before)).encode() if before else b"")
@@ -121,22 +134,41 @@ def publish(out: Path, results: Results, before: Results | None, removed: Iterab
         edited.append(_keep_edited(table, out, why))
     write_whole(table, grades)  # before the results, by which the next run recognises it
     write_whole(out / RESULTS, results_file.encode(results))
-    (out / FEEDBACK).mkdir(exist_ok=True)
+    for folder in _PAGES:  # staff's pages are no more open than the students'
+        (out / folder).mkdir(_folder_mode(out / FEEDBACK), exist_ok=True)
 
-    def replace_page(page: Path, content: bytes) -> None:
-        old = page.read_bytes() if page.is_file() else b""
+    def replace_page(page: Path, old: bytes, content: bytes, mode: int = 0o666) -> None:
         if old != content:
             edited.extend([_keep_edited(page, out)] if was_edited(old) else [])
-            write_whole(page, content, durable=False)
+            write_whole(page, content, durable=False, mode=mode)
 
+    colours = Cache(out / STATE / "colours")
     for submission in results.submissions:
-        replace_page(out / FEEDBACK / page_name(submission.id), feedback_page(submission, results.lab))
-    for page in (out / FEEDBACK / page_name(student) for student in removed):
+        for folder in _PAGES:
+            path = out / folder / page_name(submission.id)
+            wanted = SubmissionPage(submission, config, staff=folder == STAFF)
+            if not wanted.is_drawn_in(old := _content(path)):
+                sources, mode = sources_of(submission)
+                replace_page(path, old, wanted.draw(sources, colours), mode)
+    colours.prune()
+    for page in _pages_of(removed, out):
         if page.is_file() and is_our_page(page):
             edited += [_keep_edited(page, out)] if was_edited(page.read_bytes()) else []
             page.unlink()
-    replace_page(out / REPORT, class_page(results))
+    replace_page(out / REPORT, _content(out / REPORT), class_page(results))
     return edited
+
+
+def _pages_of(students: Iterable[str], out: Path) -> Iterator[Path]:
+    return (out / folder / page_name(student) for student in students for folder in _PAGES)
+
+
+def _folder_mode(like: Path) -> int:
+    return like.stat().st_mode & 0o777 if like.exists() else 0o777
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
 def _keep_edited(path: Path, out: Path, why: str = "seems to have been edited by hand") -> str:

@@ -135,7 +135,15 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     notices += backups.back_up(out, sheet, before)
     members = (*(entry.member for entry in entries), *removed)
     stored.save(out, Record(lab=known_lab, members=members, marks=marks.bases, asked=marks.asked))
-    notices += folder.publish(out, results, before, (member.student.id for member in removed))
+    versions = {member.student.id: member.current for member in members}
+    notices += folder.publish(
+        out,
+        results,
+        before,
+        (member.student.id for member in removed),
+        lab.config,
+        lambda submission: store.to_show(versions[submission.id], submission.fingerprint),
+    )
     sheet = open_sheet(marks_file)
     add_lines(marks_file, sheet, marks.new_lines(sheet, questions))
     assessments.prune()

@@ -41,7 +41,14 @@ def make_parser() -> argparse.ArgumentParser:
 
     check = command(commands, "check:check", "grade one submission and explain its mistakes")
     check.epilog = "Exit status: 0 no points lost, 1 points lost, 2 could not grade."
-    check.add_argument("path", type=Path, metavar="PATH", help="a folder, an archive or a source file")
+    check.add_argument(
+        "path",
+        type=Path,
+        nargs="?",
+        metavar="PATH",
+        help="a folder, an archive or a source file (default: the current folder)",
+    )
+    check.add_argument("-v", "--verbose", action="store_true", help="also show what does not fit on a screen")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
     check.add_argument("--fail-fast", action="store_true", help="stop at the first test that fails")
     check.add_argument("--watch", action="store_true", help="grade again whenever a file is saved")

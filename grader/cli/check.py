@@ -1,27 +1,33 @@
 """`grader check`."""
 
+import contextlib
 import re
 import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
 
-from grader.classroom import FEEDBACK, RESULTS
+from grader.classroom import GRADES, RESULTS, is_part_of_record
 from grader.cli import COULD_NOT
+from grader.cli.current_folder import current_folder
+from grader.intake import read_sources, single
 from grader.judge.score import lost_points
 from grader.kinds import load_lab
 from grader.lab.folder import find_lab
 from grader.lab.kind import Lab
 from grader.model import results
 from grader.model.results import Results, Submission
+from grader.model.sources import Sources
 from grader.pipeline import grade_submission
-from grader.report.terminal import new_console, show
-from grader.support.errors import InputError
+from grader.report.audience import for_student
+from grader.report.terminal import new_console, show_feedback, show_score
+from grader.support.errors import InputError, UnreadableError
 from grader.support.files import refuse_to_replace, write_whole
 
 
 def check(arguments: Namespace) -> int:
     lab = load_lab(find_lab(arguments.lab))
+    arguments.path = arguments.path or current_folder(lab)
     if arguments.page:
         refuse_to_replace(arguments.page, _is_a_feedback_page, force=arguments.force)
     if arguments.save_maze:
@@ -32,13 +38,13 @@ def check(arguments: Namespace) -> int:
 
 
 def _is_a_feedback_page(path: Path) -> bool:
-    """One that `grade` wrote into a class's results is some student's, and not ours to replace."""
-    folder = path.resolve().parent
-    if folder.name == FEEDBACK and folder.with_name(RESULTS).is_file():
-        return False
-    with path.open("rb") as file:
-        page = file.read(1 << 14)
-    return page.startswith(b"<!doctype html>") and b"default-src 'none'" in page and b'class="score"' in page
+    """One that `grade` wrote into a class's results is the class's, and not ours to replace."""
+    from grader.report.pages import is_our_page  # Jinja is slow to load
+
+    classes = (
+        out for out in path.resolve().parents if (out / RESULTS).is_file() and (out / GRADES).is_file()
+    )
+    return is_our_page(path) and not any(is_part_of_record(path, out) for out in classes)
 
 
 def _is_a_saved_maze(path: Path, lab: Lab) -> bool:
@@ -49,33 +55,45 @@ def _is_a_saved_maze(path: Path, lab: Lab) -> bool:
 
 
 def _once(arguments: Namespace, lab: Lab) -> int:
-    submission = grade_submission(arguments.path, lab, fail_fast=arguments.fail_fast)
-    if arguments.json:
-        sys.stdout.buffer.write(results.encode(Results(lab=lab.config.name, submissions=(submission,))))
-    else:
-        show(new_console(), submission, lab.config.name)
-    if arguments.page:
-        from grader.report.pages import feedback_page  # Jinja is slow to load
+    console, name, verbose = new_console(), lab.config.name, arguments.verbose
 
-        write_whole(arguments.page, feedback_page(submission, lab.config.name))
-    print(
-        _save_maze(submission, arguments.save_maze), end="", file=sys.stderr if arguments.json else sys.stdout
-    )
+    def on_score(scored: Submission) -> None:
+        if not arguments.json:
+            show_score(console, for_student(scored, lab.config), name, verbose=verbose)
+
+    found = grade_submission(arguments.path, lab, fail_fast=arguments.fail_fast, on_score=on_score)
+    submission = for_student(found, lab.config)
+    if arguments.json:
+        sys.stdout.buffer.write(results.encode(Results(lab=name, submissions=(submission,))))
+    else:
+        show_feedback(console, submission, name, verbose=verbose)
+    if arguments.page:
+        from grader.report.pages import SubmissionPage  # Jinja is slow to load
+
+        sources = _graded_sources(arguments.path, submission, lab)
+        write_whole(arguments.page, SubmissionPage(submission, lab.config).draw(sources))
+    if arguments.save_maze:
+        print(_save_maze(submission, arguments.save_maze), file=sys.stderr if arguments.json else sys.stdout)
     return COULD_NOT if submission.status in ("unreadable", "grader_error") else int(lost_points(submission))
 
 
-def _save_maze(submission: Submission, path: Path | None) -> str:
+def _graded_sources(path: Path, submission: Submission, lab: Lab) -> Sources | None:
+    """None if they have changed since, as the marks would then be on the wrong lines."""
+    if submission.fingerprint:
+        with contextlib.suppress(UnreadableError, InputError):
+            sources = read_sources(single(path), lab.config.languages, lab.provided)
+            return sources if sources.digest().startswith(submission.fingerprint) else None
+    return None
+
+
+def _save_maze(submission: Submission, path: Path) -> str:
     example = submission.smallest
     if example is None:
-        return "\nThere is no small failing maze to save.\n" if path else ""
-    if path is None:
-        return "\nAdd --save-maze FILE to keep that input and debug with it.\n"
+        return "\nThere is no small failing maze to save."
     write_whole(path, example.input.encode())
     *build, debug = example.rerun
     commands = [*build, f"{debug} {shlex.quote(str(path.resolve()))} out.txt"]
-    return f"\nSaved {path}. To debug, run this among your sources:\n" + "".join(
-        f"  {line}\n" for line in commands
-    )
+    return "\n  ".join([f"\nSaved {path}. To debug, run this among your sources:", *commands])
 
 
 def _watch(arguments: Namespace, lab: Lab) -> int:

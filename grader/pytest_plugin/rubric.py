@@ -10,9 +10,10 @@ from grader.intake import single
 from grader.kinds import load_lab
 from grader.lab.config import DEDUCTION
 from grader.lab.folder import find_lab
-from grader.model.results import Finding, Place, Submission
+from grader.model.results import Finding, Place, Submission, Suspect
 from grader.pipeline import grade_submission
 from grader.report import feedback
+from grader.report.audience import for_student
 from grader.support.errors import InputError
 
 
@@ -27,7 +28,7 @@ class RubricPlugin:
 
     @cached_property
     def submission(self) -> Submission:
-        return grade_submission(self.path, self.lab)
+        return for_student(grade_submission(self.path, self.lab), self.lab.config)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
@@ -71,13 +72,26 @@ class RowTest(pytest.Item):
     def _why(self, submission: Submission) -> list[str]:
         for row in submission.tests:
             if row.id == self._row and row.diagnosis:
+                if submission.progress:
+                    return [submission.progress.done, f"Next: {submission.progress.next}"]
                 places = [_quoted(mistake.place) for mistake in row.diagnosis.mistakes if mistake.place]
-                return [row.diagnosis.message, *places, *([row.difference.message] if row.difference else [])]
+                difference = [row.difference.message] if row.difference else []
+                return _with_suspects([row.diagnosis.message, *places, *difference], submission)
         for review in submission.review:
             if review.id == self._row:
                 return [review.message, *map(_quoted, review.evidence)]
-        return [f"{finding.message}\n{_quoted(finding)}" for finding in submission.findings]
+        return _with_suspects(
+            [line for f in submission.findings for line in (f.message, _quoted(f))], submission
+        )
 
 
-def _quoted(place: Place | Finding) -> str:
+def _with_suspects(lines: list[str], submission: Submission) -> list[str]:
+    """A line of source that is quoted already is not quoted again."""
+    for suspect in submission.suspects:
+        told = (_quoted(suspect), suspect.message, suspect.fix and f"Fix: {suspect.fix}")
+        lines = [*lines, *(line for line in told if line and line not in lines)]
+    return lines
+
+
+def _quoted(place: Place | Finding | Suspect) -> str:
     return f"{place.file}:{place.line}: {place.source}" if place.file else ""

@@ -1,8 +1,11 @@
-"""What every report of one submission says, whatever it is drawn with."""
+"""The words for a score and its parts, whatever they are drawn with."""
 
 from collections.abc import Iterable, Sequence
 
-from grader.model.results import Mistake, Points, ReviewRow, Row, Submission
+from msgspec.structs import replace
+
+from grader.intake.names import listing
+from grader.model.results import Points, ReviewRow, Row, Submission
 from grader.model.value import Value
 
 VERDICTS = {
@@ -36,6 +39,16 @@ FINDINGS = {
     "stl_container": "STL container",
     "tampering": "tampering",
 }
+_MEANINGS = {
+    "build_failed": "The compiler rejects the program, so no test was run.",
+    "unreadable": "The upload holds no program that could be read.",
+    "grader_error": "The grader failed. That is no fault of the student's.",
+    "leak": "Memory that the program asked for is never given back.",
+    "out_of_bounds": "The program reads or writes memory that is not its own.",
+    "bad_delete": "Memory is freed twice, or in the wrong way.",
+    "stl_container": "The program uses a library container, which this lab forbids.",
+    "tampering": "The program interferes with the memory check.",
+}
 
 
 class Line(Value, frozen=True):
@@ -48,21 +61,15 @@ class Line(Value, frozen=True):
     good: bool | None
 
 
-class Explanation(Value, frozen=True):
-    """Mistakes that are explained once, at the first test that shows them."""
-
-    row: Row
-    mistakes: list[Mistake]
-    also: list[Row]
-
-
 def out_of(points: Points | None, most: Points) -> str:
     return f"{'-' if points is None else points}/{most}"
 
 
-def named(noun: str, tests: Sequence[Row]) -> str:
-    """As in "tests 02, 03"."""
-    return f"{noun}{'s' * (len(tests) > 1)} {', '.join(test.id for test in tests)}"
+def named(tests: Sequence[Row], submission: Submission) -> str:
+    """As in "Tests 02 and 03"."""
+    if len(tests) == len(submission.tests) > 2:
+        return f"All {len(tests)} tests"
+    return f"Test{'s' * (len(tests) > 1)} {listing((test.id for test in tests), most=6)}"
 
 
 def graded_with(submissions: Iterable[Submission]) -> str:
@@ -97,36 +104,64 @@ def _deduction(submission: Submission) -> Line:
     return Line(name, title, STATES[submission.memory], "0" if checked else "-", checked or None)
 
 
-def explanations(submission: Submission) -> list[Explanation]:
-    failed = [(row, row.diagnosis.mistakes) for row in submission.tests if row.diagnosis]
-    told: set[str] = set()
-    found = []
-    for index, (row, mistakes) in enumerate(failed):
-        fresh = [mistake for mistake in mistakes if mistake.summary not in told]
-        summaries = {mistake.summary for mistake in fresh}
-        also = [later for later, theirs in failed[index + 1 :] if any(m.summary in summaries for m in theirs)]
-        told |= summaries
-        if fresh:
-            found.append(Explanation(row, fresh, also))
-    return found
+def corrections(submission: Submission) -> list[Line]:
+    """The lines that must follow the rubric's for the points to add up to the score."""
+    lines = [
+        Line("limit", "on the deduction", "test points stop at 0", f"{deduction.waived:+}", None)
+        for deduction in submission.deductions
+        if deduction.waived
+    ]
+    if submission.total_adjustment is not None:
+        result = f"set by hand to {submission.score}"
+        lines.append(Line("total", "the whole score", result, f"{submission.total_adjustment:+}", None))
+    return lines
+
+
+def short_rubric(submission: Submission) -> list[Line]:
+    """The rubric with one line for all the tests, or all the code review items, that went alike."""
+    lines = {line.name: line for line in rubric(submission)}
+
+    def merged(rows: Sequence[Row] | Sequence[ReviewRow]) -> Iterable[Line]:
+        for result in dict.fromkeys(lines[row.id].result for row in rows):
+            alike = [row for row in rows if lines[row.id].result == result]
+            tests, first = [row for row in alike if isinstance(row, Row)], lines[alike[0].id]
+            some = f" ({listing(row.id for row in alike)})" * (len(alike) < len(rows))
+            points = None if first.points.startswith("-") else round(sum(row.points for row in alike), 6)
+            most = round(sum(row.max_points for row in alike), 6)
+            name = named(tests, submission) if tests else f"Code review{some}"
+            yield Line(name, "", result, out_of(points, most), first.good)
+
+    deduction = replace(_deduction(submission), name="Memory, containers")
+    limits = (replace(line, name=line.name.capitalize()) for line in corrections(submission))
+    return [*merged(submission.tests), deduction, *merged(submission.review), *limits]
 
 
 def notes(submission: Submission) -> list[str]:
     told = {finding.message for finding in submission.findings}
     doubts = [doubt for doubt in (*submission.concerns, *submission.suspicions) if doubt not in told]
     passed = [row for row in submission.tests if row.note and row.verdict == "pass"]
-    return [*submission.notes, *doubts, *(f"{named('Test', passed)}: {row.note}" for row in passed[:1])]
+    return [*submission.notes, *doubts, *(f"{named(passed, submission)}: {row.note}" for row in passed[:1])]
 
 
-def faults(submission: Submission) -> list[str]:
-    """A few words for each thing that cost points."""
+def faults(submission: Submission) -> dict[str, str]:
+    """A few words for each thing that cost points, and what they mean. What a mark forgave is left out."""
     if submission.status != "graded":
-        return [STATUSES[submission.status]]
-    kinds = [m.kind for row in submission.tests if row.diagnosis for m in row.diagnosis.mistakes]
-    words = [kind.replace("_", " ").replace("unknown", "unexplained output") for kind in kinds]
-    words += [FINDINGS[finding.kind] for finding in submission.findings]
-    words += [f"{row.id} not earned" for row in submission.review if row.state == "missed"]
-    return list(dict.fromkeys(words))
+        return {STATUSES[submission.status]: _MEANINGS[submission.status]}
+    found = {"unfinished": submission.progress.done} if submission.progress else {}
+    for row in submission.tests:
+        if row.diagnosis and not (row.adjusted and row.points == row.max_points):
+            for mistake in row.diagnosis.mistakes:
+                words = mistake.kind.replace("_", " ").replace("unknown", "unexplained output")
+                found.setdefault(words, mistake.summary)
+    for deduction in submission.deductions:
+        if deduction.points or not deduction.adjusted:
+            found |= {FINDINGS[finding.kind]: _MEANINGS[finding.kind] for finding in deduction.findings}
+    for item in submission.review:
+        if item.adjusted and item.points < item.max_points:
+            found[f"{item.id} marked down"] = "A mark in adjustments.csv gives less than its full points."
+        elif item.state == "missed" and not item.adjusted:
+            found[f"{item.id} not earned"] = item.message
+    return found
 
 
 def reasons(submission: Submission) -> list[str]:

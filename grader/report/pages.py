@@ -1,22 +1,23 @@
-"""Self-contained HTML: a feedback page for each submission, and the class report."""
+"""Self-contained HTML: a submission's page for its student and for staff, and the class report."""
 
 import functools
 import hashlib
-import math
 import re
-from collections import Counter
-from itertools import zip_longest
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
 
-from grader.model.results import Panel, Results, Submission
-from grader.report import feedback
+from grader.lab.config import Config
+from grader.model.results import Results, Submission
+from grader.model.sources import Sources
+from grader.model.value import Value
+from grader.report import FEEDBACK, REPORT, STAFF, charts, feedback, markup, problems
+from grader.report.audience import for_student
+from grader.report.listing import listing_of
 from grader.report.overview import remarks
-from grader.support.text import printable
+from grader.support.cache import Cache, key_of
+from grader.support.text import count, printable
 
-_BINS = 8
 _CHECKSUM = b"<!-- checksum "
 
 
@@ -30,7 +31,10 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(feedback=feedback, draw=_draw, page_name=page_name, remarks=remarks)
+    environment.globals.update(feedback=feedback, problems=problems, markup=markup, count=count)
+    environment.globals.update(listing_of=listing_of, remarks=remarks, page_name=page_name)
+    environment.globals.update(REPORT=REPORT, FEEDBACK=FEEDBACK, STAFF=STAFF)
+    environment.filters.update(prose=markup.prose)
     return environment
 
 
@@ -44,32 +48,46 @@ def page_name(student_id: str) -> str:
 
 
 def is_our_page(path: Path) -> bool:
+    """Every version's pages have started with these two."""
     with path.open("rb") as file:
         start = file.read(4096)
     return b"default-src 'none'; style-src 'unsafe-inline'" in start and b"--good:" in start
 
 
-def feedback_page(submission: Submission, lab_name: str) -> bytes:
-    return _render("feedback.html", submission=submission, lab=lab_name)
+class SubmissionPage(Value, frozen=True):
+    """Unless it is for `staff`, it is drawn from what a student may see, and from nothing else."""
+
+    submission: Submission
+    config: Config
+    staff: bool = False
+
+    def draw(self, sources: Sources | None, cache: Cache | None = None) -> bytes:
+        """`sources` are those that were graded, if they can be had. `cache` keeps their colours."""
+        return _render(
+            "feedback.html",
+            submission=self._visible(),
+            lab=self.config.name,
+            staff=self.staff,
+            sources=sources,
+            cache=cache,
+            stamp=self._stamp() if sources else "",
+        )
+
+    def is_drawn_in(self, page: bytes) -> bool:
+        """Whether `page` is this one, complete with its sources and untouched."""
+        return self._stamp().encode() in page[:1024] and _CHECKSUM in page and not was_edited(page)
+
+    def _visible(self) -> Submission:
+        return self.submission if self.staff else for_student(self.submission, self.config)
+
+    def _stamp(self) -> str:
+        # The submission's fingerprints stand for its sources.
+        return key_of("page", self._visible(), self.config.name, self.staff)
 
 
 def class_page(results: Results) -> bytes:
-    submissions = results.submissions
-    scores = sorted(s.score for s in submissions if s.score is not None)
-    ran = [s for s in submissions if s.status == "graded"]
-    passes = [
-        (row, sum(s.tests[index].verdict == "pass" for s in ran))
-        for index, row in enumerate(submissions[0].tests)
-    ]
-    return _render(
-        "class.html",
-        results=results,
-        scores=scores,
-        bins=_bins(scores, submissions[0].max_score),
-        ran=len(ran),
-        passes=passes,
-        mistakes=Counter(fault for s in submissions for fault in feedback.faults(s)).most_common(),
-    )
+    scores = sorted(s.score for s in results.submissions if s.score is not None)
+    return _render("class.html", results=results, scores=scores, charts=charts)
 
 
 def _render(template: str, **values: object) -> bytes:
@@ -84,30 +102,3 @@ def _checksum(page: bytes) -> bytes:
 def was_edited(page: bytes) -> bool:
     written, found, _ = page.partition(_CHECKSUM)
     return bool(found) and page != written + _checksum(written)
-
-
-def _bins(scores: list[float], most: float) -> list[tuple[str, int]]:
-    """Full marks get a bar of their own."""
-    width = max(1, math.ceil(most / _BINS))
-    width = width if width <= 5 else 10 * math.ceil(width / 10)
-    counts = Counter(int(score // width) for score in scores if score < most)
-    starts = range(0, math.ceil(most), width)
-    bars = [(f"{start} to under {min(start + width, most):g}", counts[start // width]) for start in starts]
-    return [(f"{most:g} (full marks)", sum(score >= most for score in scores)), *reversed(bars)]
-
-
-@functools.cache
-def _cell(mark: str, style: str, wrong: bool) -> str:
-    return f'<i class="{style}{" w" * wrong}">{escape(mark)}</i>'
-
-
-def _draw(panel: Panel, side: str) -> Markup:
-    """One side of a grid. Done here because a template loop over thousands of cells is slow."""
-    own, other = (panel.expected, panel.actual) if side == "expected" else (panel.actual, panel.expected)
-    classes = (("x", panel.solid), ("o", panel.faint), ("p", panel.highlighted))
-    styles = {mark: style for style, marks in classes for mark in marks}
-    rows = (
-        "".join(_cell(a, styles.get(a, "v"), a != b) for a, b in zip_longest(row, twin[: len(row)]))
-        for row, twin in zip_longest(own, other[: len(own)], fillvalue="")
-    )
-    return Markup("<br>".join(rows))

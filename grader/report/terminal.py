@@ -1,20 +1,47 @@
-"""One submission in a terminal. It reads the same without colour, at 80 columns and in a pipe."""
+"""One submission in a terminal. It reads the same without colour, at 80 columns and in a pipe.
 
-from collections.abc import Iterable
-from itertools import zip_longest
+The score comes first and the next thing to do comes last. Between them, the parts that matter least make
+way until the report fits on a screen.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
-from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from grader.model.results import Difference, FailingInput, Finding, Panel, Place, Submission
+from grader.intake.names import listing
+from grader.model.results import Submission
+from grader.model.value import Value
 from grader.report import feedback
+from grader.report.problems import Problem, Problems, Quote, next_step, problems_of, suspects_title
+from grader.report.terminal_pictures import draw_difference, draw_example
 from grader.support.text import printable
 
+SCREEN_LINES = 30
 _STYLES = {True: "green", False: "red", None: "yellow"}
-_MAX_ROWS = 12
+_GRID_ROWS, _VERBOSE_GRID_ROWS, _COMPILER_LINES = 5, 12, 8
+# What a part may be left out as, from the first to be given room to the last.
+_MORE_PROBLEMS, _MORE_LINES, _DIFFERENCE, _PICTURE, _ADVICE, _EXAMPLE, _COMPILER = _BY_IMPORTANCE = (
+    "more to mend",
+    "more lines to look at",
+    "the first difference",
+    "a picture",
+    "advice",
+    "a small failing input",
+    "the compiler's whole message",
+)
+
+
+class _Part(Value, frozen=True):
+    """A part without a `name` is always shown; any other, only if the part that it `follows` is."""
+
+    content: Sequence[RenderableType]
+    name: str = ""
+    follows: "_Part | None" = None
 
 
 def new_console(**settings: object) -> Console:
@@ -22,127 +49,146 @@ def new_console(**settings: object) -> Console:
 
 
 def say(console: Console, text: str, indent: int = 0, style: str = "") -> None:
-    if text:
-        console.print(Padding(Text(printable(text), style), (0, 0, 0, indent), expand=False))
+    console.print(Group(*_paragraph(text, indent, style)))
 
 
-def show(console: Console, submission: Submission, lab_name: str) -> None:
-    say(console, f"{submission.id} - {lab_name}", style="bold")
-    if submission.status in ("unreadable", "grader_error"):
-        say(
-            console, f"Not graded ({feedback.STATUSES[submission.status]}). {submission.problem}", style="red"
-        )
+def show(console: Console, submission: Submission, lab_name: str, *, verbose: bool = False) -> None:
+    show_score(console, submission, lab_name, verbose=verbose)
+    show_feedback(console, submission, lab_name, verbose=verbose)
+
+
+def show_score(console: Console, submission: Submission, lab_name: str, *, verbose: bool = False) -> None:
+    """The part that is known before the search for suspects."""
+    console.print(_score(submission, lab_name, verbose))
+    console.file.flush()
+
+
+def show_feedback(console: Console, submission: Submission, lab_name: str, *, verbose: bool = False) -> None:
+    """What follows `show_score`."""
+    problems = problems_of(submission)
+    if not (step := next_step(submission, problems)):
         return
-    say(console, feedback.graded_with([submission]), style="dim")
-    console.print(_rubric(submission))
-    if submission.status == "build_failed":
-        _heading(console, submission.problem, "bold red")
-        console.print(Text(submission.compiler_output), soft_wrap=True)
-    for explanation in feedback.explanations(submission):
-        _explain(console, explanation)
-    for deduction in submission.deductions:
-        for index, finding in enumerate(deduction.findings):
-            console.print(end="" if index else "\n")
-            say(console, f"{'' if index else deduction.points:>3}  {finding.message}", style="bold")
-            _quote(console, finding)
-    for row in submission.review:
-        if row.state == "missed" or (row.state == "needs_person" and row.evidence):
-            _heading(console, f"{row.id}  {row.message}")
-            for place in row.evidence:
-                _quote(console, place, named=True)
-    if submission.smallest:
-        _example(console, submission.smallest)
-    for advice in submission.advice:
-        _heading(console, f"Advice (no points lost): {advice.message}", "")
-        _quote(console, advice.place, named=True)
-    for note in feedback.notes(submission):
-        _heading(console, f"Note: {note}", "")
+    parts = list(_parts(submission, problems, step, console.width, verbose))
+    left_out = []
+    if submission.progress:
+        if parts and not verbose:
+            parts, left_out = [], ["what matters for later steps"]
+        parts.insert(0, _Part(["", *_paragraph(submission.progress.done, style="bold")]))
+    if notes := feedback.notes(submission):
+        parts.append(_Part(["", *(line for note in notes for line in _paragraph(f"Note: {note}"))]))
+    end = _paragraph(f"Next: {step}", style="bold")
+    if not verbose:
+        parts, dropped = _fitting(console, parts, around=[_score(submission, lab_name, verbose), "", *end])
+        left_out += dropped
+    lines = (line for part in parts for line in part.content)
+    console.print(Group(*lines, "", *_more(left_out), *end), crop=False)
 
 
-def _rubric(submission: Submission) -> Table:
-    table = Table("Test", "What", "Result", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Points", justify="right")
-    for line in feedback.rubric(submission):
-        result = Text(line.result, _STYLES[line.good])
-        table.add_row(Text(line.name), Text(printable(line.title)), result, line.points)
+def _fitting(
+    console: Console, parts: list[_Part], around: list[RenderableType]
+) -> tuple[list[_Part], list[str]]:
+    """The parts that fit on a screen with what is `around` them, and the names of the others."""
+
+    def height(content: Iterable[RenderableType]) -> int:
+        return len(console.render_lines(Group(*content), pad=False))
+
+    optional = sorted((part for part in parts if part.name), key=lambda part: _BY_IMPORTANCE.index(part.name))
+    kept = {id(part) for part in parts if not part.name}
+    room = SCREEN_LINES - height([*around, *(line for p in parts if not p.name for line in p.content)])
+    if height(line for part in optional for line in part.content) <= room:
+        return parts, []
+    room -= height(_more([part.name for part in optional]))
+    for part in optional:
+        if (part.follows is None or id(part.follows) in kept) and (needed := height(part.content)) <= room:
+            kept.add(id(part))
+            room -= needed
+    return [p for p in parts if id(p) in kept], [p.name for p in optional if id(p) not in kept]
+
+
+def _more(names: list[str]) -> list[RenderableType]:
+    words = listing(dict.fromkeys(names), most=len(_BY_IMPORTANCE))
+    return _paragraph(words and f"--verbose adds {words}.", style="dim")
+
+
+def _score(submission: Submission, lab_name: str, verbose: bool) -> RenderableType:
+    title = _paragraph(f"{submission.id} - {lab_name}", style="bold")
+    if submission.status in ("unreadable", "grader_error"):
+        why = f"Not graded ({feedback.STATUSES[submission.status]}). {submission.problem}"
+        return Group(*title, *_paragraph(why, style="red"))
+    table = Table(box=box.SIMPLE_HEAD if verbose else None, show_edge=False, pad_edge=False)
+    table.show_header = verbose
+    for column in ("Test", *["What"] * verbose, "Result"):
+        table.add_column(column, overflow="fold")
+    table.add_column("Points", justify="right", no_wrap=True)
+    whole = [*feedback.rubric(submission), *feedback.corrections(submission)]
+    for line in whole if verbose else feedback.short_rubric(submission):
+        what = [Text(printable(line.title))] * verbose
+        table.add_row(Text(line.name), *what, Text(line.result, _STYLES[line.good]), line.points)
     waiting = "so far" if submission.needs_person or submission.memory != submission.containers else ""
-    table.add_row("Score", "", waiting, feedback.out_of(submission.score, submission.max_score), style="bold")
-    return table
+    score = feedback.out_of(submission.score, submission.max_score)
+    table.add_row("Score", *[""] * verbose, waiting, score, style="bold")
+    return Group(*title, *_paragraph(feedback.graded_with([submission]), style="dim"), table)
 
 
-def _heading(console: Console, text: str, style: str = "bold") -> None:
-    console.print()
-    say(console, text, style=style)
+def _parts(
+    submission: Submission, problems: Problems, step: str, width: int, verbose: bool
+) -> Iterator[_Part]:
+    if submission.status == "build_failed":
+        lines = [
+            Text(line, no_wrap=True, overflow="ignore")
+            for line in printable(submission.compiler_output).splitlines()
+        ]
+        yield _Part(["", *_paragraph(submission.problem, style="bold red"), *lines[:_COMPILER_LINES]])
+        yield _Part(lines[_COMPILER_LINES:], _COMPILER)
+    for index, problem in enumerate(problems.mistakes):
+        yield (told := _Part(_problem(problem, width, step), _MORE_PROBLEMS if index > 1 else ""))
+        if problem.test and (difference := problem.test.difference):
+            words = _paragraph(f"First difference in test {problem.test.id}: {difference.message}", 2)
+            yield (where := _Part(words, _DIFFERENCE, told))
+            rows = _VERBOSE_GRID_ROWS if verbose else _GRID_ROWS
+            if picture := list(draw_difference(difference, width, rows)):
+                yield _Part(picture, _PICTURE, where)
+    if example := submission.smallest:
+        title = _paragraph(f"A small input on which it goes wrong ({example.title})", style="bold")
+        told_already = any(example.ending == problem.summary for problem in problems.mistakes)
+        ending = _paragraph("" if told_already else example.ending, 2)
+        keep = _paragraph("Add --save-maze FILE to keep it and debug with it.", 2, "dim")
+        yield _Part(["", *title, draw_example(example), *ending, *keep], _EXAMPLE)
+    for index, problem in enumerate(problems.findings):
+        yield _Part(_problem(problem, width, step), _MORE_PROBLEMS if index else "")
+    for index, quote in enumerate(problems.suspects):
+        title = _paragraph("" if index else suspects_title(submission), style="bold")
+        yield _Part([*[""] * (not index), *title, *_quote(quote, width)], _MORE_LINES if index else "")
+    for problem in problems.review:
+        yield _Part(_problem(problem, width, step), _MORE_PROBLEMS)
+    for problem in problems.advice:
+        words = _paragraph(f"Advice (no points lost): {problem.summary}")
+        yield _Part(["", *words, *(line for q in problem.quotes for line in _quote(q, width))], _ADVICE)
 
 
-def _explain(console: Console, explanation: feedback.Explanation) -> None:
-    row = explanation.row
-    also = f"  (also {feedback.named('test', explanation.also)})" if explanation.also else ""
-    points = feedback.out_of(row.points, row.max_points)
-    _heading(console, f"Test {row.id}  {row.title}  {points}{also}", "bold red")
-    say(console, row.note, 2)
-    for mistake in explanation.mistakes:
-        say(console, mistake.summary, 2, "bold")
-        say(console, mistake.detail, 4)
-        _quote(console, mistake.place, named=True)
-        say(console, mistake.advice, 4)
-    if row.difference:
-        _difference(console, row.difference)
+def _problem(problem: Problem, width: int, step: str) -> list[RenderableType]:
+    heading = Text.assemble((problem.lead, "red"), " ", printable(problem.summary), style="bold")
+    advice = "" if problem.advice == step else problem.advice
+    quotes = (line for quote in problem.quotes for line in _quote(quote, width))
+    return ["", heading, *_paragraph(f"{problem.detail} {advice}".strip(), 2), *quotes]
 
 
-def _quote(console: Console, place: Place | Finding | None, *, named: bool = False) -> None:
-    if place and place.source:
-        say(
-            console,
-            f"{place.file + ':' if named else ''}{place.line} | {place.source}",
-            4 if named else 5,
-            "cyan",
-        )
+def _quote(quote: Quote, width: int) -> list[RenderableType]:
+    """The caret stays under its character, so a long line is cut around it and never wrapped."""
+    place, source = printable(f"  {quote.file}:{quote.line}   "), printable(quote.source).replace("\t", " ")
+    lines: list[RenderableType] = []
+    if cell_len(place + source) > width:
+        lines, place = [Text(place.rstrip(), "cyan", overflow="fold")], "    "
+    room, at = width - len(place), quote.column - 1
+    if 0 <= at < len(source) and cell_len(source[:at]) > room - 10:
+        start = at - room // 3
+        source, at = "..." + source[start:], at - start + 3
+    line = Text.assemble((place, "cyan"), source, no_wrap=True, overflow="ellipsis")
+    lines.append(line)
+    if 0 <= at <= len(source):
+        lines.append(Text(" " * cell_len(place + source[:at]) + "^", "bold red"))
+    return [*lines, *_paragraph(quote.message, 2), *_paragraph(quote.fix and f"Fix: {quote.fix}", 2, "green")]
 
 
-def _difference(console: Console, difference: Difference) -> None:
-    _heading(console, f"  {difference.message}", "")
-    for panel in difference.panels:
-        if not panel.grid:
-            _side_by_side(console, ("Expected", "Yours"), *_marked_lines(panel))
-        elif not panel.context:
-            _grid(console, panel, difference.row or 1, difference.column or 1)
-
-
-def _marked_lines(panel: Panel) -> tuple[list[Text], list[Text]]:
-    pairs = zip_longest(panel.expected, panel.actual)
-    yours = [Text(f"  {b}") if a == b else Text(f"> {b or ''}", "bold red") for a, b in pairs]
-    return list(map(Text, panel.expected)), yours
-
-
-def _grid(console: Console, panel: Panel, row: int, column: int) -> None:
-    room = max(4, (console.width - 14) // 4)
-    widest = max(map(len, panel.expected + panel.actual), default=0)
-    left = max(0, min(column - panel.first_column - room // 2, widest - room))
-    top = max(0, min(row - panel.first_row - _MAX_ROWS // 2, len(panel.expected) - _MAX_ROWS))
-    expected, actual = [], []
-    pairs = list(enumerate(zip_longest(panel.expected, panel.actual, fillvalue=""), panel.first_row))
-    for number, (wanted, found) in pairs[top : top + _MAX_ROWS]:
-        cells = list(zip_longest(wanted, found, fillvalue=" "))[left : left + room]
-        expected.append(Text.assemble((f"{number:>3} ", "dim"), "".join(f" {a}" for a, _ in cells)))
-        actual.append(Text.assemble(*(f" {b}" if a == b else (f">{b}", "bold red") for a, b in cells)))
-    _side_by_side(console, ("     Expected", " Yours"), expected, actual)
-    first = panel.first_column + left
-    shown = f"; columns {first} to {first + min(room, widest) - 1}" if widest > room or first > 1 else ""
-    say(console, f"> marks a wrong cell{shown}", 7, "dim")
-
-
-def _side_by_side(console: Console, titles: tuple[str, ...], *columns: Iterable[Text]) -> None:
-    table = Table(*titles, box=None, pad_edge=False, padding=(0, 2))
-    for column in table.columns:
-        column.no_wrap = True
-    for cells in zip_longest(*columns):
-        table.add_row(*cells)
-    console.print(Padding(table, (0, 0, 0, 2), expand=False))
-
-
-def _example(console: Console, example: FailingInput) -> None:
-    _heading(console, f"A small input on which it goes wrong ({example.title})")
-    texts = (example.input, example.expected, example.actual or "(nothing)")
-    _side_by_side(console, ("Input", "Expected", "Yours"), *(map(Text, text.splitlines()) for text in texts))
-    say(console, example.ending, 2)
+def _paragraph(text: str, indent: int = 0, style: str = "") -> list[RenderableType]:
+    return [Padding(Text(printable(text), style), (0, 0, 0, indent), expand=False)] if text else []

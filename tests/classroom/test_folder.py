@@ -4,16 +4,25 @@ import pytest
 from msgspec.structs import replace
 
 from grader.classroom import is_part_of_record
+from grader.lab.config import read_config
 from grader.model import results as results_file
 from grader.report.changes import changes
-from grader.report.pages import class_page, feedback_page
+from grader.report.pages import SubmissionPage, class_page
 from tests.classroom.support import HEADER, RIGHT
 from tests.downloads import write_folder
 from tests.support import edit
 
 
 @pytest.mark.parametrize(
-    "name", ["grades.csv", "results.json", "report.html", "feedback/ann.html", "record/lab/lab.toml"]
+    "name",
+    [
+        "grades.csv",
+        "results.json",
+        "report.html",
+        "feedback/ann.html",
+        "for-staff/ann.html",
+        "record/lab/lab.toml",
+    ],
 )
 def test_a_file_of_the_users_is_replaced_only_with_force(name, term):
     write_folder(term.folder / "mine", {name: "id,name\n1,Mine\n"})
@@ -37,6 +46,28 @@ def test_private_files_stay_private(term):
         assert (term.out / name).stat().st_mode & 0o777 == 0o600
 
 
+def test_a_page_is_no_more_readable_than_the_sources_in_it(term):
+    term.hand_in("class", dee=RIGHT)
+    (term.folder / "class/dee/solver.py").chmod(0o600)
+    term.grade("class")
+    for folder in ("feedback", "for-staff"):
+        assert (term.out / folder / "dee.html").stat().st_mode & 0o777 == 0o600
+    term.grade("--remove", "dee")
+    assert not list(term.out.glob("*/dee.html"))
+
+
+def test_only_pages_that_change_are_drawn_and_no_source_is_coloured_twice(term, monkeypatch):
+    drawn, draw = [], SubmissionPage.draw
+    monkeypatch.setattr(SubmissionPage, "draw", lambda p, *a: drawn.append(p.submission.id) or draw(p, *a))
+    monkeypatch.delattr("grader.report.colours.coloured")
+    term.marks.write_text(HEADER + "bob,total,9,\n")
+    term.grade()
+    assert "bob" in drawn and "ann" not in drawn
+    page = (term.out / "feedback/bob.html").read_text()
+    assert "set by hand to 9" in page and 'class="source"' in page
+    assert "import" not in (term.out / "results.json").read_text()
+
+
 def test_which_paths_are_part_of_the_record(term):
     (term.folder / "link").symlink_to(term.out / "record")
     assert all(is_part_of_record(term.folder / p, term.out) for p in ("results/grades.csv", "link/new.csv"))
@@ -47,7 +78,8 @@ def test_the_compiler_is_shown_once_and_named_as_a_cause(term):
     loaded = results_file.load(term.out / "results.json")
     ann = replace(loaded.submissions[0], compiler="g++ 12")
     before = replace(loaded, submissions=(ann, replace(ann, id="twin")))
-    assert class_page(before).count(b"g++ 12") == feedback_page(ann, "Lab").count(b"g++ 12") == 1
+    page = SubmissionPage(ann, read_config(term.folder / "lab/lab.toml")).draw(None)
+    assert class_page(before).count(b"g++ 12") == page.count(b"g++ 12") == 1
     after = replace(loaded, submissions=(replace(ann, compiler="g++ 15", score=4),))
     assert "10 -> 4 (the compiler changed from g++ 12 to g++ 15)" in changes(before, after)[0]
 

@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from grader.cli.current_folder import current_folder
+from grader.kinds import load_lab
 from tests import downloads
 from tests.support import (
     CLANG,
@@ -65,8 +67,8 @@ def test_a_zip_and_a_single_file_and_nothing_is_modified(tmp_path):
 def test_one_mistake_is_explained_once_with_the_layer_and_a_tiny_maze(tmp_path):
     done = grader("check", SAMPLES / "wrong_order", "--save-maze", tmp_path / "tiny.txt")
     text = flat(done.stdout)
-    assert text.count("directions in another order") == 1 and "(also tests 02, 03, 04)" in text
-    assert "The order L D R U O I gives your exact output" in text
+    assert text.count("directions in another order") == 1 and "Tests 01, 02, 03 and 04 fail" in text
+    assert "L D R U O I" in text
     assert "1 R R I * >D>*>* *" in text
     assert (tmp_path / "tiny.txt").read_text() == "2 2 1\n\n0 0\n0 0"
     assert "g++ -std=c++17 -O0 -g" in text and f"gdb --args ./solver {tmp_path}/tiny.txt out.txt" in text
@@ -125,10 +127,39 @@ def test_a_failing_program_beside_a_better_one_needs_manual_review(loose, zipped
 
 def test_a_page_in_a_classs_results_is_not_replaced(tmp_path):
     results = shutil.copytree(ROOT / "tests/release/maze/results", tmp_path / "results")
-    before = (page := results / "feedback/ann.html").read_bytes()
-    assert (
-        "--force" in grader("check", SAMPLES / "leak", "--page", page).stderr and page.read_bytes() == before
-    )
+    for page in (results / "feedback/ann.html", results / "report.html"):
+        before = page.read_bytes()
+        assert "--force" in grader("check", SAMPLES / "leak", "--page", page).stderr
+        assert page.read_bytes() == before
+
+
+def test_without_a_path_the_current_folder_is_checked_if_it_is_one_program(tmp_path, lab):
+    shutil.copy(ROOT / "tests/release/maze/results/feedback/ann.html", page := tmp_path / "old.html")
+    done = grader("check", "--page", page, cwd=SAMPLES / "leak")
+    assert done.stdout.startswith("leak - ") and "46/56" in done.stdout
+    assert "Your code" in page.read_text()
+    (tmp_path / "empty/notes").mkdir(parents=True)
+    for folder, cause in (
+        (lab, "lab folder"),
+        (SAMPLES, "grader grade ."),
+        (tmp_path / "empty", "no source"),
+    ):
+        done = grader("check", cwd=folder)
+        assert done.returncode == 2 and cause in done.stderr and not done.stdout
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        ["lab7.cpp", "old.cpp"],
+        ["src/main.cpp", "include/Maze.h"],
+        ["main.cpp", "lab.toml", "fixtures/1.txt"],
+        ["Lab7/lab7.cpp", "notes/todo.txt"],
+    ],
+)
+def test_layouts_that_are_one_program(files, tmp_path, monkeypatch):
+    monkeypatch.chdir(downloads.write_folder(tmp_path / "mine", dict.fromkeys(files, "int x;")))
+    assert current_folder(load_lab(ROOT)) == tmp_path / "mine"
 
 
 def test_an_odd_shape_is_advice_and_costs_nothing(tmp_path):
@@ -155,7 +186,7 @@ def test_python_errors(tmp_path):
 
 def test_a_crash_names_the_signal_and_the_line(tmp_path):
     text = flat(grader("check", with_code(tmp_path, first="int* nothing = nullptr; *nothing = 1;")).stdout)
-    assert "segmentation fault" in text and "main.cpp:8 | int* nothing" in text
+    assert "segmentation fault" in text and "main.cpp:8 int* nothing" in text
 
 
 def test_students_text_stays_text(tmp_path):

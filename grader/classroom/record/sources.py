@@ -101,6 +101,11 @@ class SourceStore(Value, frozen=True):
             return Assessment(status="unreadable", problem=f"This lab does not accept {sources.language}.")
         return assess_sources(sources, self.lab, self.options)
 
+    def to_show(self, version: Version, fingerprint: str) -> tuple[Sources | None, int]:
+        """The kept sources if they are the work with this fingerprint, and the mode for a copy of them."""
+        mode = strictest_mode(self.out / version.folder / name for name in version.files)
+        return self._sources(version) if version.fingerprint == fingerprint else None, mode
+
     def keep(self, index: int, member: Member) -> None:
         if (self.incoming / str(index)).exists():
             folder = self.out / member.current.folder

@@ -15,6 +15,7 @@ from grader.lab.options import Options
 from grader.model.results import Assessment, Student, Submission
 from grader.pipeline import assess
 from grader.report import feedback
+from grader.report.audience import for_student
 from grader.report.terminal import new_console, show
 from grader.run.proof import proven_compiler
 from grader.sandbox.guarantees import weakness_alone
@@ -49,8 +50,8 @@ def grade(root: Path) -> None:
 
 
 def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
-    screen = io.StringIO()
-    show(new_console(file=screen, width=80, color_system=None), submission, lab.config.name)
+    submission, screen = for_student(submission, lab.config), io.StringIO()
+    show(new_console(file=screen, width=80, color_system=None), submission, lab.config.name, verbose=True)
     # The ansi format keeps columns aligned.
     report: dict[str, object] = {"output": screen.getvalue(), "output_format": "ansi"}
     if submission.score is None:
@@ -66,9 +67,8 @@ def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
     rows = [
         (r.points, r.max_points, r.diagnosis.message if r.diagnosis else r.note) for r in submission.tests
     ]
-    rows.append(
-        (sum(d.points for d in submission.deductions), 0, "\n".join(f.message for f in submission.findings))
-    )
+    taken = sum(deduction.points + deduction.waived for deduction in submission.deductions)
+    rows.append((taken, 0, "\n".join(finding.message for finding in submission.findings)))
     rows += [(row.points, row.max_points, row.message) for row in submission.review]
     tests = [
         {

@@ -1,0 +1,59 @@
+"""The bars of the class report. Each stands for the students that a click on it lists."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from grader.model.results import Submission
+from grader.model.value import Value
+from grader.report import feedback
+
+_BINS, _MEANINGS = 8, 2
+
+
+class Bar(Value, frozen=True):
+    label: str
+    title: str  # of the list that it leads to
+    members: list[int]  # positions in the class
+    meaning: str = ""
+
+
+def scores(submissions: Sequence[Submission]) -> list[Bar]:
+    """Full marks get a bar of their own."""
+    most = submissions[0].max_score
+    width = max(1, math.ceil(most / _BINS))
+    width = width if width <= 5 else 10 * math.ceil(width / 10)
+    starts = reversed(range(0, math.ceil(most), width))
+    ranges = {f"{most:g} (full marks)": (most, math.inf)}
+    ranges |= {f"{low} to under {min(low + width, most):g}": (low, min(low + width, most)) for low in starts}
+    scored = [(index, s.score) for index, s in enumerate(submissions) if s.score is not None]
+    return [
+        Bar(label, f"Score: {label}", [index for index, score in scored if low <= score < high])
+        for label, (low, high) in ranges.items()
+    ]
+
+
+def failures(submissions: Sequence[Submission]) -> list[Bar]:
+    """For each test, those whose program ran and failed it."""
+    ran = [(index, s) for index, s in enumerate(submissions) if s.status == "graded"]
+    return [
+        Bar(
+            f"{row.id} {row.title}",
+            f"Failed test {row.id}",
+            [index for index, s in ran if s.tests[position].verdict != "pass"],
+        )
+        for position, row in enumerate(submissions[0].tests)
+    ]
+
+
+def mistakes(submissions: Sequence[Submission]) -> list[Bar]:
+    """The commonest first, each explained by what most of its students were told."""
+    made: dict[str, dict[int, str]] = {}
+    for index, submission in enumerate(submissions):
+        for label, meaning in feedback.faults(submission).items():
+            made.setdefault(label, {})[index] = meaning
+    bars = []
+    for label, told in made.items():
+        meanings = (meaning for meaning, _ in Counter(told.values()).most_common(_MEANINGS))
+        bars.append(Bar(label, f"Mistake: {label}", list(told), " Or: ".join(meanings)))
+    return sorted(bars, key=lambda bar: -len(bar.members))

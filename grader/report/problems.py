@@ -1,0 +1,141 @@
+"""What a report tells a student to mend, with each thing said once, and what to do first."""
+
+from msgspec.structs import replace
+
+from grader.judge.score import lost_points
+from grader.model.results import Difference, Finding, Mistake, Panel, Place, Row, Submission, Suspect
+from grader.model.value import Value
+from grader.report import feedback
+
+
+class Quote(Value, frozen=True):
+    """A line of the student's source, with what a suspect has to add."""
+
+    file: str
+    line: int
+    source: str
+    column: int = 0
+    message: str = ""
+    fix: str = ""
+
+
+class Problem(Value, frozen=True):
+    """`lead` says what it costs. `test` is the test whose output is drawn below it."""
+
+    lead: str
+    summary: str
+    quotes: list[Quote]
+    detail: str = ""
+    advice: str = ""
+    test: Row | None = None
+
+
+class Problems(Value, frozen=True):
+    mistakes: list[Problem]
+    findings: list[Problem]
+    review: list[Problem]
+    suspects: list[Quote]  # those on lines that nothing above quotes
+    advice: list[Problem]
+
+
+class _Quoter:
+    """Quotes each line once, together with its suspect."""
+
+    def __init__(self, suspects: tuple[Suspect, ...]) -> None:
+        self._suspects = {(suspect.file, suspect.line): suspect for suspect in suspects}
+        self._quoted: set[tuple[str, int]] = set()
+
+    def quotes(self, *places: Place | Finding | Suspect | None, said: str = "") -> list[Quote]:
+        found = []
+        for place in filter(None, places):
+            line = (place.file, place.line)
+            if line in self._quoted:
+                continue
+            if suspect := self._suspects.get(line):
+                message = "" if suspect.message in said else suspect.message
+                found.append(Quote(*line, suspect.source, suspect.column, message, suspect.fix))
+            elif place.source:
+                found.append(Quote(*line, place.source))
+            self._quoted.add(line)
+        return found
+
+
+def problems_of(submission: Submission) -> Problems:
+    quoter = _Quoter(submission.suspects)
+    mistakes, findings = _mistakes(submission, quoter), _findings(submission, quoter)
+    suspects = quoter.quotes(*submission.suspects, said=submission.problem)
+    if submission.compiler_output:  # which quotes the line itself
+        suspects = [quote for quote in suspects if quote.message or quote.fix]
+    review = [
+        Problem(f"{row.id}: {feedback.STATES[row.state]}.", row.message, quoter.quotes(*row.evidence))
+        for row in submission.review
+        if not row.adjusted and (row.state == "missed" or (row.state == "needs_person" and row.evidence))
+    ]
+    advice = [Problem("", item.message, quoter.quotes(item.place)) for item in submission.advice]
+    return Problems(mistakes, findings, review, suspects, advice)
+
+
+def _mistakes(submission: Submission, quoter: _Quoter) -> list[Problem]:
+    """Each is explained at the first test that shows it, and that test is drawn below its last."""
+    shown_by: dict[str, list[tuple[Row, Mistake]]] = {}
+    for row in submission.tests:
+        for mistake in row.diagnosis.mistakes if row.diagnosis else ():
+            shown_by.setdefault(mistake.summary, []).append((row, mistake))
+    last = {cases[0][0].id: summary for summary, cases in shown_by.items()}
+    found = []
+    for summary, cases in shown_by.items():
+        (first, mistake), tests = cases[0], list({row.id: row for row, _ in cases}.values())
+        lead = f"{feedback.named(tests, submission)} {'fail' if len(tests) > 1 else 'fails'}."
+        detail = f"{first.note} {mistake.detail}".strip()
+        detail = f"Test {first.id}: {detail}" if detail and len(tests) > 1 else detail
+        quotes = quoter.quotes(mistake.place, said=f"{summary} {detail} {mistake.advice}")
+        drawn = first if first.difference and last[first.id] == summary else None
+        found.append(Problem(lead, summary, quotes, detail, mistake.advice, drawn))
+    return found
+
+
+def _findings(submission: Submission, quoter: _Quoter) -> list[Problem]:
+    found = [
+        Problem(f"Deduction of {-deduction.points}.", f.message, quoter.quotes(f, said=f.message))
+        for deduction in submission.deductions
+        for f in deduction.findings
+    ]
+    return [*found[:1], *(replace(problem, lead="Also:") for problem in found[1:])]
+
+
+def suspects_title(submission: Submission) -> str:
+    failing = submission.findings or not submission.passes_every_test
+    return "Where to look" if failing else "Worth a look (no points lost)"
+
+
+def differing(difference: Difference) -> list[Panel]:
+    """A picture of two equal sides would show nothing."""
+    return [panel for panel in difference.panels if panel.expected != panel.actual]
+
+
+def next_step(submission: Submission, problems: Problems) -> str:
+    """Empty if there is nothing to say but the `problem` of a submission that was not graded."""
+    if submission.status in ("unreadable", "grader_error"):
+        return ""
+    if submission.status == "build_failed":
+        return "Mend the compiler's first error. Later errors often go away with it."
+    if submission.progress:
+        return submission.progress.next
+    if submission.suspects and (problems.mistakes or problems.findings):
+        return f"Start at line {submission.suspects[0].line} of {submission.suspects[0].file}."
+    if problems.mistakes:
+        first, *others = problems.mistakes
+        test = next(row.id for row in submission.tests if row.diagnosis)
+        compare = f"Compare your output for test {test} with the expected one."
+        return f"Start with the first mistake, in test {test}." if others else first.advice or compare
+    missed = [row.id for row in submission.review if row.state == "missed" and not row.adjusted]
+    for finding in submission.findings[:1]:
+        where = f", starting at line {finding.line} of {finding.file}" if finding.file else ""
+        return f"Remove the cause of the deduction{where}."
+    if missed:
+        return f"Change what the code review says of {missed[0]}."
+    if lost_points(submission) or submission.needs_person:
+        return "Read the notes." if feedback.notes(submission) else "Your instructor decides the rest."
+    if submission.suspects:
+        return f"Look at line {submission.suspects[0].line} of {submission.suspects[0].file} all the same."
+    return "Nothing is left to mend."
