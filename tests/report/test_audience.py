@@ -24,7 +24,7 @@ def seen(text):
 
 @pytest.fixture(params=SEEN)
 def hints(request, lab):
-    edit(lab / "lab.toml", "name =", f'hints = "{request.param}"\nname =')
+    edit(lab / "lab.toml", 'hints = "line"', f'hints = "{request.param}"')
     return request.param
 
 
