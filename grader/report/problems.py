@@ -96,7 +96,11 @@ def _mistakes(submission: Submission, quoter: _Quoter) -> list[Problem]:
 
 def _findings(submission: Submission, quoter: _Quoter) -> list[Problem]:
     found = [
-        Problem(f"Deduction of {-deduction.points}.", f.message, quoter.quotes(f, said=f.message))
+        Problem(
+            f"Deduction of {-deduction.points}." if deduction.points else "No points lost.",
+            f.message,
+            quoter.quotes(f, said=f.message),
+        )
         for deduction in submission.deductions
         for f in deduction.findings
     ]

@@ -71,7 +71,7 @@ def test_the_class_report_ranks_sorts_searches_and_links(out, page):
     commonest = page.locator("#mistakes button").first.inner_text().splitlines()
     assert commonest == ["memory leak", "3", "Memory that the program asked for is never given back."]
     assert sum(map(int, page.locator("#scores .number").all_inner_texts())) == 13
-    assert page.locator("#failures .number").all_inner_texts() == ["3", "3", "3", "4", "2"]
+    assert page.locator("#passes .number").all_inner_texts() == ["75%", "75%", "75%", "67%", "83%"]
     page.locator("#class").get_by_role("button", name="Score").click()
     ascending = list(map(int, column(page, 3)))
     assert ascending == sorted(ascending) and len(ascending) == 13
@@ -95,11 +95,12 @@ def test_the_class_report_ranks_sorts_searches_and_links(out, page):
         assert page.input_value("#search") == "onerror" and len(column(page, 1)) == 1
 
 
+@pytest.mark.matrix
 def test_a_click_on_a_chart_lists_its_students_also_after_back_and_in_print(out, page):
     page.goto((out / "report.html").as_uri())
     page.locator("#scores button").first.click()
     assert column(page, 1) == ["correct_header_only", "correct_split"]
-    page.locator("#failures button").last.click()
+    page.locator("#passes button").last.click()
     assert column(page, 1) == ["endless_recursion", "misses_unsolvable"]
     page.get_by_role("button", name="out of bounds").click()
     page.locator("#class a:visible").first.click()
@@ -111,6 +112,7 @@ def test_a_click_on_a_chart_lists_its_students_also_after_back_and_in_print(out,
     assert page.inner_text("#listed") == "Everyone" and page.inner_text("#count") == "13 of 13"
 
 
+@pytest.mark.matrix
 def test_a_reviewer_reaches_the_code_and_its_evidence(out, page):
     page.goto((out / "report.html").as_uri())
     page.locator("#waiting a").click()
