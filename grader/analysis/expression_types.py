@@ -62,6 +62,8 @@ class Types:
         access = name.parent
         while access.type in ("template_method", "dependent_name"):
             access = access.parent
+        if access.operator == ".*":  # the grammar takes the pointer after it for a member's name
+            return self.names.lookup(name)
         if access.type != "field_expression" or name.type != "field_identifier":
             found = self.names.lookup(name)
             return self._members.get(name.text, found) if found[0].kind == "unknown" else found

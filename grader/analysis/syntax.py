@@ -19,6 +19,8 @@ _WRAPPERS = (
 )
 # The grammar rejects the stars of `new int**[n]`, which nothing here needs, and `using a::b, a::c;`.
 _NEW_POINTERS = re.compile(r"\*[\s*]{0,20}(?=\[\s*[^\s\]])")
+# It also misreads the declaration of a pointer to a member, for which a plain pointer serves here.
+_MEMBER_POINTER = re.compile(r"\b(?:\w{1,80} ?:: ?){1,8}(?=\*)")
 _USING_LIST = re.compile(r"\busing\s[\w\s:]{1,200},[\w\s:,]{1,2000};")
 
 
@@ -112,6 +114,7 @@ def parse(lines: list[Line]) -> Node:
     # A #pragma is all that is left of the directives, and the grammar cannot place one everywhere.
     text = "\n".join("" if line.text.lstrip().startswith("#pragma") else line.text for line in lines)
     text = _NEW_POINTERS.sub(lambda match: match[0].replace("*", " "), text)
+    text = _MEMBER_POINTER.sub(lambda match: " " * len(match[0]), text)
     source = _USING_LIST.sub(lambda match: match[0].replace(",", "; using "), text).encode()
     parsed = Parser(Language(tree_sitter_cpp.language())).parse(source).root_node
     root = Node(parsed.type, NOTHING.line, source, 0, len(source))
