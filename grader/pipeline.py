@@ -23,13 +23,14 @@ from grader.judge.score import score
 from grader.lab.kind import Lab
 from grader.lab.options import Options, default_options, usable_cores
 from grader.locate.evident import with_evident_suspects
-from grader.model.results import Assessment, Student, Submission
+from grader.locate.ranking import is_worth_searching, likeliest
+from grader.model.results import Assessment, Student, Submission, Suspect
 from grader.model.sources import Sources
 from grader.run import build_program, tool_name
 from grader.sandbox.features import missing_support
 from grader.sandbox.workspace import Workspace, workspace
 from grader.support.cache import key_of
-from grader.support.errors import UnreadableError, cause_and_cure
+from grader.support.errors import GraderError, UnreadableError, cause_and_cure
 
 
 def assess(upload: Upload, lab: Lab, options: Options) -> Assessment:
@@ -63,19 +64,43 @@ def read_upload(upload: Upload, lab: Lab, options: Options) -> Sources | Assessm
 
 def _without_worse_alternatives(sources: Sources, lab: Lab, options: Options) -> Sources:
     """An old version in the upload raises no doubt if it would score no more."""
-    graded = assess_sources(sources, lab, options)
+    graded = _assessed(sources, lab, options)
     if graded.passes_every_test or (points := score(Student(""), graded, lab).score) is None:
         return sources
 
     def may_be_better(name: str) -> bool:
         other = sources.other_programs.get(name)
-        theirs = score(Student(""), assess_sources(other, lab, options), lab).score if other else None
+        theirs = score(Student(""), _assessed(other, lab, options), lab).score if other else None
         return theirs is None or theirs > points
 
     return replace(sources, alternatives=tuple(filter(may_be_better, sources.alternatives)))
 
 
 def assess_sources(sources: Sources, lab: Lab, options: Options) -> Assessment:
+    return _with_tried_edits(sources, _assessed(sources, lab, options), lab, options)
+
+
+def _with_tried_edits(sources: Sources, found: Assessment, lab: Lab, options: Options) -> Assessment:
+    """The slow part of locating. If it fails, the assessment stands as it is."""
+    if not (options.try_edits and lab.config.hints != "none" and is_worth_searching(found)):
+        return found
+    from grader.locate.search import Search  # slow to load, and only a wrong program needs it
+
+    key = key_of("suspects", found.fingerprint, found.lab_fingerprint, found.compiler, options.fail_fast)
+    verified = options.cache.get(key, list[Suspect])
+    if verified is None:
+        plain = replace(options, assessments=None, try_more_inputs=False)
+        try:
+            verified = Search(
+                sources, found, lab, options, lambda edited: _assessed(edited, lab, plain)
+            ).suspects()
+        except (GraderError, OSError):
+            return found
+        options.cache.put(key, verified)
+    return replace(found, suspects=likeliest([*verified, *found.suspects]))
+
+
+def _assessed(sources: Sources, lab: Lab, options: Options) -> Assessment:
     try:
         found = _cached_stages(sources, lab, options)
     except Exception as error:
@@ -89,6 +114,7 @@ def assess_sources(sources: Sources, lab: Lab, options: Options) -> Assessment:
         language=sources.language,
         notes=sources.notes + found.notes,
         concerns=concerns,
+        suspects=() if lab.config.hints == "none" else found.suspects,
         fingerprint=sources.digest()[:16],
         lab_fingerprint=lab.digest[:16],
     )
@@ -128,8 +154,8 @@ def grade_submission(
         allow_unchecked_memory=True,
         try_more_inputs=True,
     )
-    found = assess(upload, lab, options)
-    options.cache.prune()
+    sources = read_upload(upload, lab, options)
+    found = _assessed(sources, lab, options) if isinstance(sources, Sources) else sources
     if found.status == "graded" and len(found.tests) < len(lab.cases):
         found = replace(found, notes=(*found.notes, "Some tests were not run, so the score may be higher."))
     if missing := missing_support():
@@ -137,4 +163,7 @@ def grade_submission(
         found = replace(found, notes=(*found.notes, warning))
     if on_score:
         on_score(score(upload.student, found, lab))
+    if isinstance(sources, Sources):
+        found = _with_tried_edits(sources, found, lab, options)
+    options.cache.prune()
     return score(upload.student, found, lab)

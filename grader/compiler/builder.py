@@ -81,6 +81,12 @@ class Builder:
     def instrumented(self, checker: Checker, *, fast: bool) -> Binary:
         return self._build("checked", sanitizer_flags(self._version), checker, fast)
 
+    def library(self, flags: tuple[str, ...]) -> Path:
+        """A shared library, linked with these flags. Any variable that is never set holds a fixed pattern."""
+        fill = ("-ftrivial-auto-var-init=pattern",) * (self._version.numbers[0] >= 12)
+        own = ("-fPIC", "-w", "-fsanitize=bounds", "-fsanitize-undefined-trap-on-error", *fill)
+        return self._build("library", own, Checker({}, flags), fast=True).path
+
     def _build(self, name: str, sanitize: tuple[str, ...], checker: Checker, fast: bool) -> Binary:
         units = parallel_map(lambda unit: self._unit(unit, sanitize, fast), self.sources.units, self._threads)
         objects = {f"{name}-{index}.o": unit.object for index, unit in enumerate(units)} | checker.objects

@@ -4,11 +4,9 @@ from grader.analysis.review import SourceReview
 from grader.judge.rows import explain_rows, judge_rows, try_more_inputs
 from grader.lab.kind import Lab
 from grader.lab.options import Options
-from grader.model.results import Assessment
+from grader.model.results import MEMORY_FAULTS, Assessment
 from grader.run.program import MemoryCheck, Program
 from grader.support.errors import GraderError
-
-_MEMORY_FAULTS = {"leak", "out_of_bounds", "bad_delete"}
 
 
 def assessment_of(
@@ -25,7 +23,7 @@ def assessment_of(
     memory_matters = (
         not review.findings
         and any(judged.passed for judged in judged_runs)
-        and not _MEMORY_FAULTS.isdisjoint(lab.config.deduction.kinds)
+        and not MEMORY_FAULTS.isdisjoint(lab.config.deduction.kinds)
     )
     return Assessment(
         status="graded",

@@ -86,6 +86,10 @@ class Kind:
         """A tiny input on which a wrong program makes the same mistake."""
         return None
 
+    def new_cases(self) -> list[Case]:
+        """Small inputs that a mended program must get right too, the smallest first."""
+        return []
+
     def odd_cases(self) -> list[Case]:
         """Inputs worth a try once every test has passed."""
         return []

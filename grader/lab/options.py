@@ -17,6 +17,8 @@ class Options(Value, frozen=True, kw_only=True):
     shortcuts: bool = True
     fail_fast: bool = False
     allow_unchecked_memory: bool = False  # for one's own code on one's own machine
+    instrumented: bool = True  # also make the build that checks memory
+    try_edits: bool = True  # search for the small edit that mends a wrong program
     try_more_inputs: bool = False  # look for the smallest failing input, or try odd ones
 
 

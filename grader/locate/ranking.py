@@ -2,9 +2,15 @@
 
 from collections.abc import Iterable
 
-from grader.model.results import Suspect
+from grader.model.results import MEMORY_FAULTS, Assessment, Suspect
+from grader.sandbox.features import missing_support
 
 MOST = 3
+
+
+def is_worth_searching(found: Assessment) -> bool:
+    wrong = not found.passes_every_test or any(finding.kind in MEMORY_FAULTS for finding in found.findings)
+    return found.status == "graded" and found.language == "c++" and wrong and not missing_support()
 
 
 def likeliest(suspects: Iterable[Suspect]) -> tuple[Suspect, ...]:

@@ -17,6 +17,7 @@ Verdict = Literal[
     "pass", "wrong_output", "no_output", "crash", "timeout", "memory_limit", "output_limit", "not_run"
 ]
 FindingKind = Literal["leak", "out_of_bounds", "bad_delete", "stl_container", "tampering"]
+MEMORY_FAULTS = frozenset({"leak", "out_of_bounds", "bad_delete"})
 ReviewState = Literal["earned", "missed", "needs_person", "not_checked"]
 Evidence = Literal["verified", "compiler", "checker", "reading"]
 CheckState = Literal["checked", "not_checked", "not_applicable"]

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -22,7 +24,9 @@ from grader.run.runner import Command, RawRun
 from grader.run.temporary import tmp_library
 from grader.sandbox.job import Budget
 from grader.sandbox.threads import parallel_map
+from grader.sandbox.trials import LAUNCHER, LAUNCHER_FLAGS, LIBRARY_FLAGS, Trials
 from grader.sandbox.workspace import Workspace
+from grader.support.cache import key_of
 from grader.support.errors import GraderError
 
 _DIFFERENT = (
@@ -47,7 +51,8 @@ class Compiled(Program):
         self._builder = Builder(sources, self._compiler, proven.version, options.cache, options.threads)
         self._statuses: dict[str, int] = {}  # how the ordinary build ended, by input
         self._ordinary = self._build_ordinary()
-        self._checked = self._build_instrumented(proven.checker) if proven.checker else None
+        checker = proven.checker if options.instrumented else None
+        self._checked = self._build_instrumented(checker) if checker else None
         self._preload = tmp_library(self._ordinary.objects, config, space, options.cache)
         self.binary = replace(self._ordinary, warnings=(self._checked or self._ordinary).warnings)
 
@@ -85,6 +90,24 @@ class Compiled(Program):
         search = [f"-I{folder}" for folder in folders] if folders != ["."] else []
         flags = (*config.flags, "-g", *self._pins, *search)
         return shlex.join([command, *flags, *self.sources.units, "-o", "solver"]), "gdb --args ./solver"
+
+    def library(self, files: dict[str, str]) -> Path:
+        """Other text for its files, built for `trials`."""
+        version, options, checker = self._proven.version, self._options, self._proven.checker
+        linker = [flag for flag in (checker.flags if checker else ()) if flag.startswith("-fuse-ld")]
+        builder = Builder(
+            replace(self.sources, files=files), self._compiler, version, options.cache, options.threads
+        )
+        return builder.library((*LIBRARY_FLAGS, *linker))
+
+    def trials(self, library: Path, sites: int, inputs: Sequence[str]) -> Trials:
+        compiler, cache = self._compiler, self._options.cache
+        key = key_of("launcher", compiler.tool.identity())
+        if (launcher := cache.get(key, bytes)) is None:
+            cache.put(key, launcher := compiler.own_file(LAUNCHER, *LAUNCHER_FLAGS))
+        return Trials(
+            launcher, library, sites, inputs, compiler.space, compiler.tool.folders, self._options.hidden
+        )
 
     def _build_ordinary(self) -> Binary:
         suspect = None

@@ -34,6 +34,7 @@ class Job(Value, frozen=True, kw_only=True):
     tools: tuple[Path, ...] = ()  # installations outside the system's folders
     hidden: tuple[Path, ...] = ()  # never readable, even inside the system's folders
     may_fork: bool = False
+    runs_trials: bool = False  # its children run a student's code, so its files are watched
     instrumented: bool = False
     token: bytes = b""  # given to an instrumented program's probe, which signs its report with it
 

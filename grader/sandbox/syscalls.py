@@ -9,6 +9,8 @@ import struct
 import tempfile
 from typing import Any
 
+from grader.sandbox.features import SET_SECCOMP
+
 REPORT_FD = 31  # the memory probe's channel; a program cannot close or replace it
 # A program cannot send itself these, so one that dies of them was ended by the machine.
 FROM_OUTSIDE = {signal.SIGKILL, signal.SIGTERM, signal.SIGHUP}
@@ -67,10 +69,27 @@ def program(*, may_fork: bool) -> bytes:
         add("ioctl", masked(1, _INT, request))
     if may_fork:
         add("close dup2 dup3 fork vfork clone")
+        add("prctl", masked(0, _INT, SET_SECCOMP))  # a further filter can only take rights away
     else:
         add("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
         add("close", pyseccomp.Arg(0, pyseccomp.LT, REPORT_FD))
         add("dup2 dup3", pyseccomp.Arg(1, pyseccomp.LT, REPORT_FD))
+    return _exported(rules)
+
+
+@functools.cache
+def for_trials() -> bytes:
+    """Goes on top of the filter that may fork. A trial starts no process or thread, and does not sleep."""
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for names, error in (("fork vfork clone", errno.EPERM), ("nanosleep clock_nanosleep", 0)):
+        for name in names.split():
+            rules.add_rule(pyseccomp.ERRNO(error), name)
+    return _exported(rules)
+
+
+def _exported(rules: Any) -> bytes:
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

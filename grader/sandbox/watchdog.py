@@ -57,7 +57,7 @@ class Watchdog:
         return "disk" if status == -signal.SIGXFSZ or self._holds_too_much() else None
 
     def _holds_too_much(self) -> bool:
-        if self._job.may_fork:
+        if self._job.may_fork and not self._job.runs_trials:
             return False
         sizes, folders = self._deleted_but_open(), [str(self._job.writable)]
         for folder in folders:

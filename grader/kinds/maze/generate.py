@@ -1,6 +1,7 @@
 """Seeded mazes. Only `random()` is used, the one method whose sequence Python keeps across versions."""
 
 from collections.abc import Callable, Sequence
+from itertools import permutations
 from random import Random
 from typing import TypeVar
 
@@ -20,6 +21,18 @@ def random_maze(shape: Shape, rng: Random, walls: float) -> Maze:
     cells = [WALL if rng.random() < walls else OPEN for _ in range(shape.size)]
     cells[0] = cells[-1] = OPEN
     return Maze(shape, "".join(cells))
+
+
+def small_mazes() -> list[Maze]:
+    """A dozen with many different marks. No two sides are equal, and every fourth has no solution."""
+    rng, mazes = Random(0), list[Maze]()
+    for sides in (*permutations((2, 3, 4)), *permutations((3, 4, 5))):
+        solvable = len(mazes) % 4 != 3
+        drawn = (random_maze(Shape(*sides), rng, 0.35) for _ in range(40))
+        mazes.append(
+            max(drawn, key=lambda maze: (solve(maze).solved == solvable, len(set(solve(maze).cells))))
+        )
+    return mazes
 
 
 def loop_free_maze(shape: Shape, rng: Random, moves: str = ORDER, side_cells: int = 120) -> Maze:

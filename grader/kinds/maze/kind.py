@@ -12,7 +12,7 @@ from grader.kinds.maze.diagnosis import diagnose
 from grader.kinds.maze.diagnosis.shrink import smallest
 from grader.kinds.maze.difference import difference
 from grader.kinds.maze.formats import case_of, is_answer, maze_of, read_maze
-from grader.kinds.maze.generate import loop_free_maze
+from grader.kinds.maze.generate import loop_free_maze, small_mazes
 from grader.kinds.maze.model import OPEN, Maze, Shape
 from grader.kinds.maze.rubric import review
 from grader.kinds.maze.unseen import fail_stored_answers
@@ -52,6 +52,9 @@ class MazeKind(Kind):
 
     def difference(self, judged: JudgedRun) -> Difference | None:
         return difference(judged.case.expected, judged.run.output, maze_of(judged.case).shape)
+
+    def new_cases(self) -> list[Case]:
+        return list(map(case_of, small_mazes()))
 
     def odd_cases(self) -> list[Case]:
         shapes = (Shape(6, 1, 5), Shape(1, 120, 3), Shape(120, 3, 1), Shape(2, 2, 120))

@@ -1,0 +1,38 @@
+"""A verified edit in words: where to look, for the student, and the edit itself, for staff."""
+
+import difflib
+
+from grader.locate.edits.code import Code
+from grader.locate.edits.edit import Edit, applied
+from grader.locate.edits.gaps import MISSING_AFTER, MISSING_BEFORE
+from grader.model.results import Suspect
+from grader.support.text import printable
+
+_MAX_LINES, _MAX_WIDTH = 12, 160
+
+
+def suspect_of(code: Code, edit: Edit, edits: int, effect: str) -> Suspect:
+    """`edits` is how many it took together to have the `effect`."""
+    place, column = code.place(edit.at)
+    lines = {code.place(change.site.start)[0] for change in edit.changes}
+    if edit.subject in (MISSING_AFTER, MISSING_BEFORE):
+        look, column = f"A statement seems to be {edit.subject} this line.", 0
+    else:
+        look = f"Look at this {edit.subject}."
+    change = "a small change that starts here" if len(lines) > 1 else "one small change here"
+    others = "" if edits == 1 else " and one at each other place shown"
+    message = f"{look} With {change}{others}, {effect}."
+    column *= column <= len(place.source)
+    return Suspect(place.file, place.line, place.source, message, "verified", column, _diff(code, edit))
+
+
+def _diff(code: Code, edit: Edit) -> str:
+    """The lines that go, each after a minus, and those that come, each after a plus."""
+    lines = []
+    for file, new in applied(code, list(edit.changes)).items():
+        before, after = (
+            [line.strip() for line in text.split("\n")] for text in (code.sources.files[file], new)
+        )
+        changed = list(difflib.unified_diff(before, after, n=0))[2:]
+        lines += [f"{line[0]} {line[1:_MAX_WIDTH]}" for line in changed if line[0] in "+-" and line[1:]]
+    return printable("\n".join(lines[:_MAX_LINES]))
