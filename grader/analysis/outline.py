@@ -20,7 +20,7 @@ _RUN_WITHOUT_A_CALL = (CONVERSION, DESTRUCTOR, "operator()", "begin", "end")
 
 class Outline:
     def __init__(self, root: Node, files_of: dict[str, set[str]], sources: Sources) -> None:
-        self.root, self.files_of, self._sources = root, files_of, sources
+        self.root, self.files_of, self.sources = root, files_of, sources
         self.names = declare(root, files_of)
         self.types = Types(self.names)
         self.classes = [found for found in self.names.all("class") if found.body]
@@ -44,7 +44,7 @@ class Outline:
         reachable([*(self.main or self.functions), *objects], self._visit)
 
     def place(self, node: Node) -> Place:
-        return self._sources.place(node.line.file, node.line.number)
+        return self.sources.place(node.line.file, node.line.number)
 
     def used_by(self, starts: Iterable[Symbol]) -> list[Symbol]:
         """All that `starts` call or mention, directly or not. A class that is mentioned is not entered."""

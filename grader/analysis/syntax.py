@@ -29,7 +29,7 @@ class Node:
 
     def __init__(self, type: str, line: Line, source: bytes = b"", start: int = 0, end: int = 0) -> None:
         self.type, self.line, self._source, self.start, self.end = type, line, source, start, end
-        self.parent = self
+        self.parent, self.last_line = self, line
         self.has_error = False  # set for the root, if the parser failed anywhere
         self.children: list[Node] = []
         self.tokens: list[str] = []  # its keywords and punctuation, which are not among the children
@@ -125,7 +125,7 @@ def parse(lines: list[Line]) -> Node:
         more = cursor.goto_first_child()
         while more and (raw := cursor.node):
             node = Node(raw.type, lines[raw.start_point[0]], source, raw.start_byte, raw.end_byte)
-            node.parent = parent
+            node.parent, node.last_line = parent, lines[min(raw.end_point[0], len(lines) - 1)]
             if cursor.field_name:
                 parent.parts.setdefault(cursor.field_name, []).append(node)
             if raw.is_named:

@@ -1,6 +1,5 @@
 """A C++ submission: the ordinary build decides the rows, and the instrumented one finds memory faults."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +11,6 @@ from grader.compiler.driver import BuildError, Compiler
 from grader.compiler.toolchain import find_compiler
 from grader.lab.kind import Lab
 from grader.lab.options import Options
-from grader.model.results import Advice
 from grader.model.runs import Run
 from grader.model.sources import Sources
 from grader.run.both_runs import BothRuns, room_for_checker
@@ -33,7 +31,6 @@ _DIFFERENT = (
     "On test {} the program behaves differently under the memory checker, so its memory is not known to be "
     "sound. A variable that is used before it is set, a missing `return` or random output can cause this."
 )
-_NO_RETURN = re.compile(r"^(.+?):(\d+):\d+: warning: .*\[-Wreturn-type\]$", re.MULTILINE)
 
 
 class Compiled(Program):
@@ -68,7 +65,7 @@ class Compiled(Program):
         reports = list(map(read_report, repeats))
         locator = Locator(self.sources, lambda addresses: self._compiler.lines_of(checked.path, addresses))
         locator.learn(reports)
-        runs, findings, concerns, advice = list(runs), [], [], self._missing_returns(checked)
+        runs, findings, concerns, advice = list(runs), [], [], []
         for row, raw, report in zip(rows, repeats, reports, strict=True):
             case, run, repeat = cases[row], runs[row], run_of(raw, roomy, self.sources)
             both = BothRuns(
@@ -138,10 +135,3 @@ class Compiled(Program):
         raw = self._execute(self._ordinary, text, budget)
         self._statuses.setdefault(text, raw.process.status)
         return run_of(raw, budget, self.sources)
-
-    def _missing_returns(self, checked: Binary) -> list[Advice]:
-        message = (
-            "A way through this function has no `return`. If it is taken, newer compilers stop the program."
-        )
-        places = (self.sources.place(file, int(line)) for file, line in _NO_RETURN.findall(checked.warnings))
-        return [Advice("missing_return", message, place) for place in places if place.source][:3]
