@@ -1,5 +1,7 @@
 """What a report tells a student to mend, with each thing said once, and what to do first."""
 
+import re
+
 from msgspec.structs import replace
 
 from grader.judge.score import lost_points
@@ -39,20 +41,24 @@ class Problems(Value, frozen=True):
 
 
 class _Quoter:
-    """Quotes each line once, together with its suspect."""
+    """Quotes each line once, together with what its suspect says that has not been said yet."""
 
     def __init__(self, suspects: tuple[Suspect, ...]) -> None:
         self._suspects = {(suspect.file, suspect.line): suspect for suspect in suspects}
         self._quoted: set[tuple[str, int]] = set()
+        self._said = ""
 
     def quotes(self, *places: Place | Finding | Suspect | None, said: str = "") -> list[Quote]:
         found = []
+        self._said += said
         for place in filter(None, places):
             line = (place.file, place.line)
             if line in self._quoted:
                 continue
             if suspect := self._suspects.get(line):
-                message = "" if suspect.message in said else suspect.message
+                sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", suspect.message)
+                message = " ".join(sentence for sentence in sentences if sentence not in self._said)
+                self._said += message
                 found.append(Quote(*line, suspect.source, suspect.column, message, suspect.fix))
             elif place.source:
                 found.append(Quote(*line, place.source))

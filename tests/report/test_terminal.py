@@ -48,9 +48,10 @@ def test_the_caret_is_under_the_suspect(source):
 
 def test_a_line_and_a_message_are_given_once():
     finding = LEAKY.findings[0]
-    same = replace(SUSPECT, line=finding.line, source=finding.source, message=finding.message, column=0)
+    same = replace(SUSPECT, line=finding.line, source=finding.source, message=f"{finding.message} Free it.")
     text = " ".join(shown(replace(LEAKY, suspects=(same,)), verbose=True).split())
-    assert text.count(finding.source) == text.count(finding.message) == 1
+    assert text.count(finding.source) == text.count(finding.message) == text.count("Free it.") == 1
+    assert shown(failing(suspects=(SUSPECT, replace(SUSPECT, line=41)))).count(SUSPECT.message) == 1
     crash = replace(WRONG, place=Place(SUSPECT.file, SUSPECT.line, SUSPECT.source))
     text = shown(failing(crash, suspects=(SUSPECT,)))
     assert text.count(SUSPECT.source) == text.count(SUSPECT.message) == 1
@@ -67,6 +68,8 @@ def test_half_done_work_hears_only_of_the_next_step():
     assert all(
         later not in shown(half) and later in shown(half, verbose=True) for later in (WRONG.summary, "a = b")
     )
+    first, _, later = SubmissionPage(half, CONFIG).draw(None).decode().partition('<details id="later">')
+    assert "Write the search." in first and WRONG.summary not in first and WRONG.summary in later
 
 
 def test_what_does_not_fit_is_named_and_left_to_verbose():
