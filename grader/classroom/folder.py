@@ -171,15 +171,22 @@ def _content(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() else b""
 
 
-def _keep_edited(path: Path, out: Path, why: str = "seems to have been edited by hand") -> str:
+def keep_edited_lab(files: Iterable[Path], lab: Path, out: Path) -> list[str]:
+    advice = "To change the lab, edit it in a folder of your own and name that with --lab"
+    return [_keep_edited(path, out, advice=f"{advice}. The class is graded with {lab}.") for path in files]
+
+
+def _keep_edited(
+    path: Path,
+    out: Path,
+    why: str = "seems to have been edited by hand",
+    advice: str = f"Type points and comments in {ADJUSTMENTS}.",
+) -> str:
     (out / _EDITED).mkdir(exist_ok=True)
     copies = (out / _EDITED / f"{path.stem}-{number}{path.suffix}" for number in itertools.count(1))
     copy = next(copy for copy in copies if not copy.exists())
     write_whole(copy, path.read_bytes(), mode=strictest_mode([path, path.parent]))
-    return (
-        f"{path} {why}. That version is now {copy}, and does not count. "
-        f"Type points and comments in {ADJUSTMENTS}."
-    )
+    return f"{path} {why}. That version is now {copy}, and does not count. {advice}"
 
 
 def _is_our_json(path: Path) -> bool:

@@ -1,9 +1,7 @@
 """One run of `grader grade`, from the download to the files."""
 
-import contextlib
-import os
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,13 +10,14 @@ from grader.classroom import ADJUSTMENTS, RESULTS, STATE, folder
 from grader.classroom.adjustments import backups
 from grader.classroom.adjustments.file import add_lines, digest_of_lines, open_sheet, read_lines
 from grader.classroom.adjustments.held import Marks
+from grader.classroom.entries import Entry, assess_class, download_at
 from grader.classroom.record import stored, students
-from grader.classroom.record.lab import accept_lab, keep_copy, remembered_lab
-from grader.classroom.record.sources import NOT_KEPT, Download, SourceStore
-from grader.classroom.record.stored import Member, Record
-from grader.classroom.record.versions import Arrival, doubts
-from grader.classroom.record.wrong_download import why_other_title, why_unrelated
-from grader.classroom.workers import assess_all
+from grader.classroom.record.doubts import doubts
+from grader.classroom.record.lab import accept_lab, edited_in_copy, keep_copy, other_lab_here, remembered_lab
+from grader.classroom.record.sources import NOT_KEPT, SourceStore
+from grader.classroom.record.stored import Record
+from grader.classroom.record.versions import in_doubt
+from grader.classroom.record.wrong_download import is_stray, why_other_title, why_unrelated
 from grader.intake import Roster, names
 from grader.judge.score import maxima, score
 from grader.lab.config import TOTAL
@@ -30,7 +29,6 @@ from grader.sandbox.guarantees import weakness
 from grader.support.cache import Cache
 from grader.support.errors import GraderError, InputError
 
-_UNREAD = "The grader failed before it had read the latest upload. Grade that download again."
 _OTHER_TESTS = (
     "This result is from before the lab's tests changed, and the results folder does not have the sources. "
     "Grade this student's download again."
@@ -43,6 +41,7 @@ class Request(Value, frozen=True, kw_only=True):
     lab: Lab | None  # None for the one that the folder was graded with
     jobs: int
     remove: Sequence[str] = ()
+    prefer: Sequence[str] = ()
     switch_lab: bool = False
     allow_older: bool = False
     allow_unrelated: bool = False
@@ -56,12 +55,6 @@ class Graded(Value, frozen=True):
     roster: Roster
     notices: list[str]  # what the run did that the instructor may not expect
     failures: list[str]  # for each submission that could not be graded this time, why
-
-
-class _Entry(Value, frozen=True):
-    member: Member
-    found: Assessment
-    arrival: Arrival | None
 
 
 def grade_class(request: Request, progress: Callable[[int, int], None], wait: Callable[[], None]) -> Graded:
@@ -88,12 +81,14 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     lab = request.lab or remembered_lab(record.lab, before, out)
     known_lab = accept_lab(lab, record.lab, out, switch=request.switch_lab)
     present, removed = students.remove(students.pair(record.members, roster.uploads), request.remove)
+    typed = [m.student.id for m, uploads in present if uploads] if request.allow_older else request.prefer
+    download = download_at(request.path or out, out, roster, students.preferred(present, typed))
     folder.refuse_foreign_files(out, (member.student.id for member, _ in present), force=request.force)
-    enrolled = [member.as_in(upload.student) if upload else member.student for member, upload in present]
+    enrolled = [member.as_in(own[0].student) if own else member.student for member, own in present]
     marks = Marks(
         record, earlier, [*enrolled, *(member.student for member in removed)], maxima(lab.config), known_lab
     )
-    notices = backups.recover(out, before)
+    notices = backups.recover(out, before) + ([] if request.lab else other_lab_here(lab))
     # Read now to fail before the long part, and again after it for marks typed meanwhile.
     marks.read(open_sheet(marks_file))
 
@@ -102,22 +97,18 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     store = SourceStore(
         out, out / folder.INCOMING, lab, replace(options, assessments=assessments, hidden=hidden)
     )
-    entries = _assess(present, store, request, roster, progress)
-    arrivals = [(entry.arrival, entry.found) for entry in entries if entry.arrival]
-    why = why_other_title(roster.uploads, record.members) or (
-        earlier and why_unrelated(arrivals, earlier.keys(), lab)
-    )
-    if why and not request.allow_unrelated:
-        raise InputError(
-            f"{request.path} {why}. Nothing in {out} was changed. Name another results folder with --out, "
-            "or add --allow-unrelated if it does belong to this class."
-        )
-    entries = [_doubted_if_lower(entry, earlier.get(entry.member.student.id), lab) for entry in entries]
+    entries = assess_class(present, store, download, request.jobs, progress)
+    if not request.allow_unrelated:
+        entries = _if_related(entries, request, roster, record, lab)
 
     sheet = open_sheet(marks_file)
     marks.read(sheet)
-    duplicates = students.possible_duplicates(enrolled)
-    submissions = tuple(_scored(entry, earlier, duplicates, lab, marks) for entry in entries)
+    duplicates = students.possible_duplicates(entry.member for entry in entries)
+    reasons = [
+        doubts(entry.member, entry.found, entry.others, lab) | duplicates.get(entry.member.student.id, {})
+        for entry in entries
+    ]
+    submissions = tuple(_scored(*one, earlier, lab, marks) for one in zip(entries, reasons, strict=True))
     questions = marks.ask(sheet, submissions)
     results = Results(
         lab=lab.config.name,
@@ -129,12 +120,14 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     # The record first, so that the results never tell of anything that it lacks.
     if not (out / stored.FILE).exists():  # which marks the folder around it as ours
         stored.save(out, record)
-    for index, entry in enumerate(entries):
-        store.keep(index, entry.member)
+    for entry in entries:
+        store.keep(entry.member)
+    notices += folder.keep_edited_lab(edited_in_copy(lab, record.lab, out), lab.folder, out)
     keep_copy(lab, out)
     notices += backups.back_up(out, sheet, before)
-    members = (*(entry.member for entry in entries), *removed)
-    stored.save(out, Record(lab=known_lab, members=members, marks=marks.bases, asked=marks.asked))
+    graded = (replace(e.member, doubts=tuple(why)) for e, why in zip(entries, reasons, strict=True))
+    members = (*graded, *removed)
+    stored.save(out, marks.saved_in(replace(record, lab=known_lab, members=members)))
     versions = {member.student.id: member.current for member in members}
     notices += folder.publish(
         out,
@@ -152,57 +145,35 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
         for entry, submission in zip(entries, submissions, strict=True)
         if entry.found.status == "grader_error" and (entry.found != NOT_KEPT or submission.score is None)
     ]
-    return Graded(results, before, lab, roster, notices + _notices(entries), failures)
+    return Graded(results, before, lab, roster, notices + _notices(entries, marks), failures)
 
 
-def _assess(
-    present: Sequence[students.Pair],
-    store: SourceStore,
-    request: Request,
-    roster: Roster,
-    progress: Callable[[int, int], None],
-) -> list[_Entry]:
-    path = (request.path or request.out).resolve()
-    time = int(path.stat().st_mtime) if path.is_file() and roster.platform != "folder" else 0
-    name = names.label(os.path.relpath(path, request.out.resolve()))
-    download = Download(path, name, time, request.allow_older)
-
-    def assess(index: int) -> Iterable[Arrival | Assessment]:
-        member, upload = present[index]
-        return store.receive(index, member, upload, download) if upload else [store.assess_kept(member)]
-
-    found: dict[int, Assessment] = {}
-    arrivals: dict[int, Arrival] = {}
-    with contextlib.closing(assess_all(len(present), assess, request.jobs)) as work:
-        for index, answer in work:
-            if isinstance(answer, Arrival):
-                arrivals[index] = answer
-            else:
-                found[index] = answer
-                progress(len(found), len(present))
-    entries = []
-    for index, (member, upload) in enumerate(present):
-        if arrival := arrivals.get(index):
-            member = arrival.member
-        elif upload and member.versions:
-            member = replace(member, doubt=_UNREAD)
-        entries.append(_Entry(member, found[index], arrival))
-    return entries
-
-
-def _doubted_if_lower(entry: _Entry, earlier: Submission | None, lab: Lab) -> _Entry:
-    """Work that may be the older never lowers a score without manual review. Marks are left aside."""
-    if not entry.arrival or entry.arrival.change not in ("new", "back"):
-        return entry
-    student, (*others, new) = entry.member.student, entry.member.versions
-    now, best = score(student, entry.found, lab), new.outscored_by
-    if entry.arrival.unordered:
-        then = None
-        if earlier and earlier.fingerprint == others[-1].fingerprint:
-            then = score(student, _assessment_of(earlier), lab).score
-        best = max(best, now.max_score if then is None else then)
-    new = replace(new, outscored_by=best if (now.score or 0) < best else 0)
-    return replace(entry, member=replace(entry.member, versions=(*others, new)))
+def _if_related(
+    entries: list[Entry], request: Request, roster: Roster, record: Record, lab: Lab
+) -> list[Entry]:
+    """Refuses a download of another assignment. A first plain folder may be a set of failing samples."""
+    strays = {
+        index: (entry.member.student, found)
+        for index, entry in enumerate(entries)
+        for version in entry.member.versions
+        if any(arrival.unseen and arrival.work == version.fingerprint for arrival in entry.arrivals)
+        and (found := entry.assessment_of(version.fingerprint))
+        and is_stray(version, found, lab)
+    }
+    known = {member.student.id for member in record.members}
+    why = why_other_title(roster.uploads, record.members)
+    if not (why := why or why_unrelated(list(strays.values()), len(roster.uploads), known)):
+        return entries
+    if known or roster.platform != "folder":
+        raise InputError(
+            f"{request.path} {why}. Nothing in {request.out} was changed. Check the download, "
+            "--lab and --out, or add --allow-unrelated if it does belong to this class."
+        )
+    doubt = f"Its folder {why}. If it is the right one, grade it again with --allow-older."
+    return [
+        replace(entry, member=in_doubt(entry.member, doubt)) if index in strays else entry
+        for index, entry in enumerate(entries)
+    ]
 
 
 def _assessment_of(submission: Submission) -> Assessment:
@@ -210,16 +181,16 @@ def _assessment_of(submission: Submission) -> Assessment:
 
 
 def _scored(
-    entry: _Entry, earlier: Mapping[str, Submission], duplicates: Mapping[str, str], lab: Lab, marks: Marks
+    entry: Entry, reasons: Mapping[str, str], earlier: Mapping[str, Submission], lab: Lab, marks: Marks
 ) -> Submission:
     member, name = entry.member, entry.member.student.id
     found = _best(entry, earlier.get(name), lab)
-    applied, held = marks.applied_and_held(name, member.current.fingerprint)
-    questions = [Question(TOTAL, why) for why in (*doubts(member, found, lab), duplicates.get(name)) if why]
-    return score(member.student, found, lab, applied, [*questions, *held])
+    applied, held = marks.applied_and_held(name, member.current.fingerprint, list(reasons))
+    questions = [Question(TOTAL, why) for why in reasons.values()]
+    return score(member.student, found, lab, applied, [*held, *questions])
 
 
-def _best(entry: _Entry, earlier: Submission | None, lab: Lab) -> Assessment:
+def _best(entry: Entry, earlier: Submission | None, lab: Lab) -> Assessment:
     """Our failure never replaces a good result. If that one is out of date, it needs manual review."""
     found, work = entry.found, entry.member.current.fingerprint
     if found.status != "grader_error" or earlier is None or earlier.status not in ("graded", "build_failed"):
@@ -231,14 +202,15 @@ def _best(entry: _Entry, earlier: Submission | None, lab: Lab) -> Assessment:
     return replace(kept, outdated=_OTHER_TESTS if found == NOT_KEPT and kept.fingerprint == work else failed)
 
 
-def _notices(entries: Sequence[_Entry]) -> list[str]:
+def _notices(entries: Sequence[Entry], marks: Marks) -> list[str]:
+    def changed(change: str) -> list[str]:
+        return [e.member.student.id for e in entries if any(a.change == change for a in e.arrivals)]
+
     texts = {
-        "older": "This download seems to hold older work of {}. What was graded before still counts; "
-        "--allow-older would replace it.",
-        "back": "An earlier version of their work counts again for {}.",
+        "This download seems to hold older work of {}. What was graded before still counts; "
+        "--prefer ID would replace it.": changed("aside"),
+        "An earlier version of their work counts again for {}.": changed("back"),
+        f"{ADJUSTMENTS} had marks of your own for {{}} before they were graded in this folder. Those lines "
+        "do not say which work they are for, and count for the work graded now. Check them.": marks.unseen,
     }
-    notices = []
-    for change, text in texts.items():
-        if ids := [e.member.student.id for e in entries if e.arrival and e.arrival.change == change]:
-            notices.append(text.format(names.listing(ids, most=20)))
-    return notices
+    return [text.format(names.listing(sorted(ids), most=20)) for text, ids in texts.items() if ids]

@@ -48,6 +48,17 @@ def plain_id(cell: str) -> str:
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", cell)
 
 
+def words(name: str) -> list[str]:
+    """A student's name without the accents and punctuation that a file's name may have lost."""
+    found = (re.sub(r"[\W_]", "", word) for word in re.split(r"[\s,_]", normalize("NFKD", name).casefold()))
+    return list(filter(None, found))
+
+
+def letters(name: str) -> str:
+    """The same for "Lee, Ann", "Ann Lee" and "leeann"."""
+    return "".join(sorted("".join(words(name))))
+
+
 class Spellings:
     """Finds what a typed name means, if it can mean only one thing."""
 

@@ -69,9 +69,16 @@ def make_parser() -> argparse.ArgumentParser:
     grade.add_argument(
         "--remove", action="append", default=[], metavar="ID", help="take this student out, by id or by name"
     )
+    grade.add_argument(
+        "--prefer",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="this student's work in PATH is what counts",
+    )
     for option, summary in (
         ("--switch-lab", "regrade the class with another lab than it was graded with"),
-        ("--allow-older", "let older work in PATH replace a student's later work"),
+        ("--allow-older", "the same as --prefer for every student in PATH"),
         ("--allow-unrelated", "add PATH even if it seems to be of another assignment"),
     ):
         grade.add_argument(option, action="store_true", help=summary)

@@ -31,6 +31,7 @@ def grade(arguments: Namespace) -> int:
         lab=load_lab(find_lab(arguments.lab)) if arguments.lab else None,
         jobs=arguments.jobs or usable_cores(),
         remove=arguments.remove,
+        prefer=arguments.prefer,
         switch_lab=arguments.switch_lab,
         allow_older=arguments.allow_older,
         allow_unrelated=arguments.allow_unrelated,

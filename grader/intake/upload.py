@@ -35,6 +35,7 @@ class Upload(Value, frozen=True):
     scratch: str | None = None
     when: tuple[int, ...] = ()  # orders one student's uploads on one platform; empty if the names do not say
     assignment: str = ""  # its title, if the names say
+    account: str = ""  # the platform's own name for the student, or that of their entry in a plain folder
 
 
 class Roster(Value, frozen=True):

@@ -209,7 +209,14 @@ def test_nothing_there(files, roster_of):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(zipped(PROGRAM)[:99], "truncated"), (b"", "empty"), (downloads.RAR, "RAR"), (b"a", "not a zip")],
+    [
+        (zipped(PROGRAM)[:99], "truncated"),
+        (zipped({"ann.zip": zipped(PROGRAM), "bo.zip": bytes(999)}, method=0)[:-500], "truncated"),
+        (b"", "empty"),
+        (downloads.RAR, "RAR"),
+        (b"a", "not a zip"),
+    ],
+    ids=["cut", "cut after a student's zip", "empty", "rar", "text"],
 )
 def test_a_broken_download_gets_advice_for_an_instructor(data, cause, tmp_path):
     with pytest.raises(InputError, match=f"{cause}.*Download it again") as refusal:

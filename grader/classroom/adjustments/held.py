@@ -1,6 +1,7 @@
 """Decides which marks count. A mark belongs to the work, maximum, test and lab that it was given for.
 
 A mark for anything else is held, and is asked for again on a new line whose row has a number: `total (2)`.
+A total also settles every doubt about the work, so it is held when a doubt arises that nobody had seen.
 """
 
 from collections import defaultdict
@@ -8,16 +9,18 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.classroom.adjustments.parse import Mark, MarkReader, Place, out_of_range
+from grader.classroom.adjustments.parse import Mark, MarkReader, Place, out_of_range, stamp, stamp_of
 from grader.classroom.record.stored import Asked, Basis, KnownLab, Record
 from grader.classroom.sheet import Sheet
 from grader.judge.score import Adjustment, maxima_of
+from grader.lab.config import TOTAL
 from grader.model.results import Points, Question, Student, Submission
 from grader.support.cache import digest_of
 from grader.support.errors import InputError
 from grader.support.text import excerpt
 
 _MAX_PROBLEMS = 20
+_UNKNOWN = "unknown"  # in place of the fingerprint of work that this record never had
 
 
 class Marks:
@@ -31,15 +34,20 @@ class Marks:
     ) -> None:
         """`record` and `earlier` are as the last run left them: what the instructor could see."""
         self.bases, self.asked = dict(record.marks), dict(record.asked)
+        self.comments, self.meant = dict(record.comments), dict[str, str]()
+        self.unseen: set[str] = set()  # students with a mark from before this folder had any work of theirs
         self._record, self._earlier, self._maxima, self._lab = record, earlier, maxima, lab
         self._kept = {member.student.id: member.current.fingerprint for member in record.members}
         self._before = {**maxima, **(maxima_of(next(iter(earlier.values()))) if earlier else {})}
-        self._reader = MarkReader(students, {row: (most, self._before[row]) for row, most in maxima.items()})
+        self._doubts = {member.student.id: member.doubts for member in record.members}
+        known = {row: (most, self._before[row]) for row, most in maxima.items()}
+        self._reader = MarkReader(students, known, earlier.keys(), record.meant)
         self._marks: dict[str, dict[str, list[Mark]]] = {}
         self._turns: dict[tuple[str, str], int] = {}
         self._works: dict[str, str] = {}
         self._unanswered: set[Place] = set()
         self._last_unknown: dict[tuple[str, str], int] = {}  # the last turn that this record never asked
+        self._elsewhere: set[str] = set()  # students with a line from another folder, about other work
 
     def read(self, sheet: Sheet | None) -> None:
         """InputError names every line that cannot be followed."""
@@ -48,35 +56,45 @@ class Marks:
             return
         marks, problems = self._reader.read(sheet)
         self._note_questions(sheet)
-        lines: dict[tuple[str, str, Basis | None], int] = {}
+        self.meant = {mark.typed: mark.student for mark in marks}
+        firsts: dict[tuple[str, str, Basis | None], Mark] = {}
         for mark in marks:
             basis, most = self._basis(mark), self._maxima[mark.row]
+            first = firsts.setdefault(
+                (mark.student, mark.row, basis and self._as_of_last_run(basis, mark)), mark
+            )
             if abs(points := mark.adjustment.points or 0) > max(most, basis.most if basis else 0):
                 problems.append((mark.line, out_of_range(f"{points:g}", mark.row, most)))
-            elif (first := lines.setdefault((mark.student, mark.row, basis), mark.line)) != mark.line:
-                problems.append((mark.line, f"line {first} already sets {mark.row} for {mark.student}."))
+            elif first is not mark and (first.turn == mark.turn or self._basis(first) == basis):
+                problems.append((mark.line, f"line {first.line} already sets {mark.row} for {mark.student}."))
             self._marks[mark.student][mark.row].append(mark)
         if problems:
             raise InputError("\n".join(sheet.problem(*found) for found in sorted(problems)[:_MAX_PROBLEMS]))
 
-    def applied_and_held(self, student: str, work: str) -> tuple[dict[str, Adjustment], list[Question]]:
+    def applied_and_held(
+        self, student: str, work: str, doubts: Sequence[str] = ()
+    ) -> tuple[dict[str, Adjustment], list[Question]]:
         """The student's marks that count for `work`, and a question for each row whose mark is held."""
         applied, held = {}, []
         self._works[student] = work
         for row, marks in self._marks.get(student, {}).items():
-            now = Basis(work, self._maxima[row], self._lab.identity, self._lab.tests.get(row, ""))
+            test, settled = self._lab.tests.get(row, ""), tuple(doubts) if row == TOTAL else ()
+            now = Basis(work, self._maxima[row], self._lab.identity, test, settled)
             current, stale = None, None
             for mark in sorted(marks, key=lambda mark: (mark.adjustment.points is not None, mark.turn)):
-                basis = self.bases[mark.key] = self._basis(mark) or now
-                if basis == (replace(now, most=basis.most) if mark.adjustment.points is None else now):
-                    current = mark.adjustment
+                if (basis := self._basis(mark)) is None:
+                    basis = now
+                    self.unseen.add(student)
+                self.bases[mark.key] = basis
+                if _changes(basis, now, mark):
+                    stale = mark, basis
                 else:
-                    stale = mark
-            if stale and (not current or (current.points is None and stale.adjustment.points is not None)):
-                held.append(self._hold(stale, marks, now))
+                    current = mark
+            pointless = current is None or current.adjustment.points is None
+            if stale and (not current or (pointless and stale[0].adjustment.points is not None)):
+                held.append(self._hold(*stale, marks, now))
             elif current:
-                confirmed = (m.adjustment.comment for m in marks if m.adjustment.points == current.points)
-                applied[row] = replace(current, comment=current.comment or next(filter(None, confirmed), ""))
+                applied[row] = replace(current.adjustment, comment=self._comment(current, marks))
         return applied, held
 
     def ask(self, sheet: Sheet | None, submissions: Sequence[Submission]) -> dict[Place, Question]:
@@ -84,11 +102,13 @@ class Marks:
         questions, bare = {}, sheet is not None and sheet.column("why") is None
         for submission in submissions:
             student, work = submission.id, self._works[submission.id]
-            for row, question in {question.row: question for question in submission.needs_person}.items():
+            for row, question in {
+                q.row: q for q in sorted(submission.needs_person, key=lambda q: q.held)
+            }.items():
                 turn = self._turns.get((student, row), 1)
                 while self._was_about_other_work((student, row, turn), work):
                     turn += 1
-                self.asked.setdefault(_key((student, row, turn)), Asked(work, bare))
+                self.asked.setdefault(_key((student, row, turn)), Asked(work, self._maxima[row], bare))
                 questions[student, row, turn] = question
         return questions
 
@@ -103,8 +123,12 @@ class Marks:
                     "student": student,
                     "row": row if turn == 1 else f"{row} ({turn})",
                     "max": self._maxima[row],
-                    "why": excerpt(question.reason, 300),
+                    "why": excerpt(question.reason, 400)
+                    + stamp(self._works[student], self._lab.tests.get(row, "")),
                 }
+
+    def saved_in(self, record: Record) -> Record:
+        return replace(record, marks=self.bases, asked=self.asked, meant=self.meant, comments=self.comments)
 
     def _note_questions(self, sheet: Sheet) -> None:
         """The file may hold question lines that the release wrote, or a run in another results folder."""
@@ -113,14 +137,26 @@ class Marks:
         unknown = sorted(place for place, _ in listed if _key(place) not in self._record.asked)
         self._last_unknown = {(student, row): turn for student, row, turn in unknown}
         for place, line in listed:
-            if line.why and (work := self._work_seen(place)) is not None:
+            if said := stamp_of(line):
+                if self._is_foreign(place, said) and self._last_work(place[0]) not in (None, said.work):
+                    self._elsewhere.add(place[0])
+                self.asked[_key(place)] = Asked(said.work, said.most)
+            elif line.why and (work := self._work_seen(place)) is not None:
                 self.asked.setdefault(_key(place), Asked(work))
+
+    def _is_foreign(self, place: Place, said: Basis) -> bool:
+        """Whether a question line was written in another results folder."""
+        asked = self._record.asked.get(_key(place))
+        return asked is None or (asked.work, asked.most) != (said.work, said.most)
 
     def _work_seen(self, place: Place) -> str | None:
         """The work that a line is for when it is first read. None if the student was not in the last run."""
         student, row, turn = place
         if turn < self._last_unknown.get((student, row), 0):
-            return f"unknown {turn}"  # a later line asks again, so this one was held elsewhere
+            return f"{_UNKNOWN} {turn}"  # a later line asks again, so this one was held elsewhere
+        return f"{_UNKNOWN} {turn}" if student in self._elsewhere else self._last_work(student)
+
+    def _last_work(self, student: str) -> str | None:
         shown = self._earlier.get(student)
         return shown.fingerprint if shown and not shown.outdated else self._kept.get(student)
 
@@ -128,6 +164,27 @@ class Marks:
         return self.asked.get(_key(place), Asked(work)).work != work
 
     def _basis(self, mark: Mark) -> Basis | None:
+        """What a line says of itself comes before what this record makes of it."""
+        basis, said = self._recorded_basis(mark), mark.stamp
+        if said is None:
+            return basis
+        place = (mark.student, mark.row, mark.turn)
+        basis = basis or Basis(said.work, self._maxima[mark.row], self._lab.identity)
+        if self._is_foreign(place, said) and abs(mark.adjustment.points or 0) <= said.most:
+            basis = replace(basis, most=said.most)
+        # A later line about the same work means that the mark was held for another cause, such as the lab.
+        asked_again = self.asked.get(_key((mark.student, mark.row, mark.turn + 1)))
+        if basis.work.startswith(_UNKNOWN) and asked_again and asked_again.work == said.work:
+            return basis
+        return replace(basis, work=said.work, test=said.test)
+
+    def _as_of_last_run(self, basis: Basis, mark: Mark) -> Basis:
+        """Without the doubts that have gone."""
+        return replace(
+            basis, doubts=tuple(d for d in self._doubts.get(mark.student, ()) if d in basis.doubts)
+        )
+
+    def _recorded_basis(self, mark: Mark) -> Basis | None:
         """An answer is for the work that its line asked about; any other line, for that of the last run."""
         lab = self._record.lab or self._lab
         test = lab.tests.get(mark.row) or self._lab.tests.get(mark.row, "")
@@ -141,33 +198,52 @@ class Marks:
             work = work if mark.turn < self._last_unknown.get(place[:2], 0) else asked.work
         shown, most = self._earlier.get(mark.student), self._before[mark.row]
         if shown and not self._record.marks and any(q.held and q.row == mark.row for q in shown.needs_person):
-            work = f"unknown {mark.turn}"  # it was held, and the record has since been deleted
+            work = f"{_UNKNOWN} {mark.turn}"  # it was held, and the record has since been deleted
         if abs(mark.adjustment.points or 0) > most:  # so it can only be meant for the new maximum
             most = self._maxima[mark.row]
-        return Basis(work, most, lab.identity, test)
+        return Basis(work, most, lab.identity, test, self._doubts.get(mark.student, ()) * (mark.row == TOTAL))
 
-    def _hold(self, mark: Mark, rivals: Sequence[Mark], now: Basis) -> Question:
+    def _comment(self, mark: Mark, rivals: Sequence[Mark]) -> str:
+        """A confirmed mark keeps the comment that it had, also when its first line is deleted."""
+        same = [rival for rival in rivals if rival.adjustment.points == mark.adjustment.points]
+        comment = next(filter(None, (rival.adjustment.comment for rival in (mark, *same))), "")
+        if mark.key in self.comments and (comment or len(same) > 1):
+            self.comments[mark.key] = comment
+        return comment or self.comments.get(mark.key, "")
+
+    def _hold(self, mark: Mark, then: Basis, rivals: Sequence[Mark], now: Basis) -> Question:
         turn = max(rival.turn for rival in rivals) + 1
-        while self.bases.get(replace(mark, turn=turn).key, now) != now or self._was_about_other_work(
-            (mark.student, mark.row, turn), now.work
+        while _changes(self.bases.get(replace(mark, turn=turn).key, now), now, mark) or (
+            self._was_about_other_work((mark.student, mark.row, turn), now.work)
         ):
             turn += 1
+        if comment := self._comment(mark, rivals):
+            self.comments[replace(mark, turn=turn).key] = comment
         self._turns[mark.student, mark.row] = turn
-        then, points = self.bases[mark.key], mark.adjustment.points
-        causes = {
-            "for earlier work": then.work != now.work,
-            f"out of {then.most}, not {now.most}": then.most != now.most and points is not None,
-            "before the test changed": then.test != now.test and then.lab == now.lab,
-            "in another lab": then.lab != now.lab,
-        }
+        points = mark.adjustment.points
         what, again = ("comment", "it") if points is None else (f"mark of {points:g}", "the points")
-        why = " and ".join(cause for cause, holds in causes.items() if holds)
+        why = " and ".join(_changes(then, now, mark))
         reason = (
             f"Your {what} for {mark.row} is held, as it was given {why}. To confirm or change it, "
             f'type {again} on the line "{mark.row} ({turn})" of adjustments.csv. '
             f"To remove it, delete this student's lines for {mark.row}."
         )
         return Question(mark.row, reason, held=True)
+
+
+def _changes(then: Basis, now: Basis, mark: Mark) -> list[str]:
+    """Why a mark that was given for `then` does not count `now`."""
+    has_points = mark.adjustment.points is not None
+    causes = {
+        "for other work": then.work != now.work,
+        f"out of {then.most:g}, not {now.most:g}": then.most != now.most and has_points,
+        "before the test changed": then.test != now.test and then.lab == now.lab,
+        "in another lab": then.lab != now.lab,
+        "before there was doubt about which work counts": (
+            has_points and then.work == now.work and not set(now.doubts) <= set(then.doubts)
+        ),
+    }
+    return [cause for cause, holds in causes.items() if holds]
 
 
 def _key(place: Place) -> str:

@@ -1,11 +1,12 @@
 """Reads the lines of `adjustments.csv` as marks, and names each line that cannot be followed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from grader.classroom.adjustments.file import Line, read_lines
+from grader.classroom.record.stored import Basis
 from grader.classroom.record.students import spellings
-from grader.classroom.sheet import SEPARATORS, Sheet, Spellings, number
+from grader.classroom.sheet import SEPARATORS, Sheet, Spellings, number, plain_id
 from grader.judge.score import Adjustment
 from grader.lab.config import DEDUCTION
 from grader.model.results import Points, Student
@@ -15,6 +16,7 @@ from grader.support.errors import InputError
 from grader.support.text import excerpt, printable
 
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_STAMP = re.compile(r"\[work ([0-9a-f]{16})(?:, test ([0-9a-f]{16}))?\]")
 _SHIFTED = (
     "the cells do not fit the columns. Check their order, and put a comment in quotation marks "
     "if it holds a separator."
@@ -30,6 +32,8 @@ class Mark(Value, frozen=True):
     turn: int  # 1, or the number after the row of a line that asks again
     adjustment: Adjustment
     explained: bool  # its `why` is filled in, as on a question line
+    stamp: Basis | None  # what the line itself says that it is for
+    typed: str  # a digest of the line, with the student named as they were typed
 
     @property
     def key(self) -> str:
@@ -39,10 +43,20 @@ class Mark(Value, frozen=True):
 
 
 class MarkReader:
-    def __init__(self, students: Sequence[Student], maxima: Mapping[str, Sequence[Points]]) -> None:
-        """`maxima` holds for each row of the lab every maximum that it is known to have had."""
-        self._maxima = maxima
+    def __init__(
+        self,
+        students: Sequence[Student],
+        maxima: Mapping[str, Sequence[Points]],
+        shown: Collection[str],
+        meant: Mapping[str, str],
+    ) -> None:
+        """`maxima` holds for each row of the lab every maximum that it is known to have had.
+
+        `shown` are the ids in the last results, and `meant` is whom each line meant in that run.
+        """
+        self._maxima, self._meant = maxima, meant
         self._students = spellings(students)
+        self._shown = spellings(student for student in students if student.id in shown)
         self._rows = Spellings((row, (f"row {row}", f"test {row}")) for row in maxima)
 
     def read(self, sheet: Sheet) -> tuple[list[Mark], list[tuple[int, str]]]:
@@ -67,12 +81,22 @@ class MarkReader:
         return [
             ((student, row, _turn(line.row)[1]), line)
             for line in read_lines(sheet)
-            for student in self._students.find(line.student)
+            for student in self._find(line)
             for row in self._rows.find(_turn(line.row)[0])
         ]
 
+    def _find(self, line: Line) -> set[str]:
+        """A name stays with the student whom it meant, also when a new student answers to it."""
+        if meant := self._meant.get(_as_typed(line)):
+            return {meant}
+        seen = (
+            self._shown.find(line.student) if (line.points or line.comment) and not stamp_of(line) else set()
+        )
+        return seen if len(seen) == 1 else self._students.find(line.student)
+
     def _mark(self, line: Line) -> Mark:
-        student, (row, turn) = self._students.one(line.student, "student"), _turn(line.row)
+        found, (row, turn) = self._find(line), _turn(line.row)
+        student = min(found) if len(found) == 1 else self._students.one(line.student, "student")
         row = self._rows.one(row, f"row ({', '.join(self._maxima)})")
         points, most = number(line.points), self._maxima[row]
         if points is not None and line.points.lstrip("' ").startswith("+"):
@@ -81,8 +105,9 @@ class MarkReader:
             )
         if line.points and (points is None or (points < 0 and row != DEDUCTION)):
             raise InputError(out_of_range(line.points, row, most[0]))
+        adjustment = Adjustment(points, printable(line.comment))
         return Mark(
-            line.number, student, row, turn, Adjustment(points, printable(line.comment)), bool(line.why)
+            line.number, student, row, turn, adjustment, bool(line.why), stamp_of(line), _as_typed(line)
         )
 
     def _check_layout(self, line: Line, sheet: Sheet) -> None:
@@ -125,6 +150,22 @@ class MarkReader:
 
 def out_of_range(typed: str, row: str, most: Points) -> str:
     return f'"{excerpt(typed, 20)}" is not a number from 0 to {most}, which {row} needs.'
+
+
+def stamp(work: str, test: str) -> str:
+    """Ends the `why` of a question line, so that the line says in any results folder what it is for."""
+    return f" [work {work}{f', test {test}' * bool(test)}]" * bool(work)
+
+
+def stamp_of(line: Line) -> Basis | None:
+    found = _STAMP.findall(line.why)
+    return Basis(found[-1][0], number(line.most) or 0, "", found[-1][1]) if found else None
+
+
+def _as_typed(line: Line) -> str:
+    row, points = plain_id(line.row), number(line.points)
+    said = line.comment if points is None else points
+    return digest_of(plain_id(line.student), row, said, stamp_of(line))[:20]
 
 
 def _turn(typed: str) -> tuple[str, int]:

@@ -4,17 +4,9 @@ import re
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from grader.classroom.export.matching import (
-    NOT_LISTED,
-    Choices,
-    Entry,
-    Matcher,
-    check_maximum,
-    letters,
-    words,
-)
+from grader.classroom.export.matching import NOT_LISTED, Choices, Entry, Matcher, check_maximum
 from grader.classroom.export.output import Export, as_text, in_locale
-from grader.classroom.sheet import Sheet, number, plain, read_sheet
+from grader.classroom.sheet import Sheet, letters, number, plain, read_sheet, words
 from grader.model.results import Results
 from grader.support.errors import InputError
 
@@ -91,8 +83,15 @@ def _match(matcher: Matcher) -> bool:
             matcher.left_out[reason].append(f"{submission.id}: the id is that of {matcher.entries[line]}")
         else:
             matcher.give(submission, [line])
-            by_group = True
+            by_group = by_group or not _is_renamed(submission.name, matcher.entries[line])
     return by_group
+
+
+def _is_renamed(name: str, entry: Entry) -> bool:
+    """Canvas joins the surname and the given name, and seldom do both change."""
+    own = tuple(word for word in words(entry.name) if len(word) > 1)
+    joined = "".join(words(name))
+    return joined.startswith(own) or joined.endswith(own)
 
 
 def _known_as(entry: Entry) -> set[str]:

@@ -1,12 +1,10 @@
 """Pairs submissions with the lines of an instructor's own gradebook, and accounts for everyone."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from unicodedata import normalize
 
-from grader.classroom.sheet import number, plain_id
+from grader.classroom.sheet import letters, number, plain_id
 from grader.intake import names
 from grader.model.results import Results, Submission
 from grader.model.value import Value
@@ -74,6 +72,10 @@ class Matcher:
         # Another platform's number may equal one of this platform's by chance.
         if submission.platform == "folder" and key in self._by_own:
             lines.add(self._by_own[key])
+        name, _, own_id = own_name.rpartition("_")  # named as the report would name their upload
+        line = self.line_of(own_id) if submission.platform == "folder" and name else None
+        if line is not None and letters(name) == letters(self.entries[line].name):
+            lines.add(line)
         if len(lines) == 1:
             self.give(submission, lines)
         else:
@@ -117,17 +119,6 @@ def _is_held(submission: Submission, choices: Choices) -> bool:
     if submission.score is None or any(question.held for question in submission.needs_person):
         return True
     return bool(submission.needs_person) and (not choices.provisional or submission.status == "grader_error")
-
-
-def words(name: str) -> list[str]:
-    """A student's name without the accents and punctuation that a file's name may have lost."""
-    found = (re.sub(r"[\W_]", "", word) for word in re.split(r"[\s,_]", normalize("NFKD", name).casefold()))
-    return list(filter(None, found))
-
-
-def letters(name: str) -> str:
-    """The same for "Lee, Ann", "Ann Lee" and "leeann"."""
-    return "".join(sorted("".join(words(name))))
 
 
 def check_maximum(where: Path, cell: str, results: Results, choices: Choices) -> None:

@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from unicodedata import normalize
 
-from grader.classroom.export.matching import NOT_LISTED, Entry, Matcher, letters, words
+from grader.classroom.export.matching import NOT_LISTED, Entry, Matcher
+from grader.classroom.sheet import letters, words
 from grader.model.results import Submission
 
 _LOST_IN_FILE_NAMES = re.compile(r"""&?amp;|[\s_&<>"`|':\\/]""")

@@ -1,5 +1,7 @@
 """The lab of a results folder: which one it is, where it is now, and a copy for when it has gone."""
 
+import contextlib
+import hashlib
 import os
 from pathlib import Path
 
@@ -53,13 +55,46 @@ def accept_lab(lab: Lab, known: KnownLab | None, out: Path, *, switch: bool) -> 
         folder=str(lab.folder),
         nearby=nearby if Path(nearby).parts.count("..") <= _MAX_STEPS_UP else "",
         tests=tests,
+        files={str(path.relative_to(lab.folder)): _checksum(path) for path in lab_files(lab.folder)},
     )
     # The copy only stands in: the lab itself may come back.
-    return replace(now, folder=known.folder, nearby=known.nearby) if known and is_copy(lab, out) else now
+    if known and is_copy(lab, out):
+        return replace(now, folder=known.folder, nearby=known.nearby, files=known.files)
+    return now
+
+
+def other_lab_here(lab: Lab) -> list[str]:
+    """A notice if the current folder holds a lab that is not the remembered one."""
+    if not Path("lab.toml").is_file() or lab.folder == Path.cwd():
+        return []
+    with contextlib.suppress(InputError):
+        here = load_lab(Path.cwd())
+        if (here.digest, here.config) == (lab.digest, lab.config):
+            return []
+    return [
+        f"The lab.toml in this folder was not used: the class is graded with the lab in {lab.folder}, "
+        "which differs. To use this one, add --lab ."
+    ]
 
 
 def is_copy(lab: Lab, out: Path) -> bool:
     return lab.folder == (out / COPY).resolve()
+
+
+def edited_in_copy(lab: Lab, known: KnownLab | None, out: Path) -> list[Path]:
+    """The files of the copy that someone changed or added, and that `keep_copy` would not leave so."""
+    if not known or not known.files or is_copy(lab, out):
+        return []
+    names = {path: str(path.relative_to(out / COPY)) for path in lab_files(out / COPY)}
+    return [
+        path
+        for path, name in names.items()
+        if path.is_file() and _checksum(path) not in (known.files.get(name), _checksum(lab.folder / name))
+    ]
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
 
 
 def keep_copy(lab: Lab, out: Path) -> None:

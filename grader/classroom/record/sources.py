@@ -6,8 +6,9 @@ A worker leaves what is new in a folder of its own. It joins the record only whe
 import contextlib
 import hashlib
 import itertools
+import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -39,8 +40,8 @@ NOT_KEPT = Assessment(
 class Download(Value, frozen=True):
     path: Path
     name: str  # from the results folder
-    time: int  # of an LMS's archive, whose date says how recent it is; else 0
-    allow_older: bool
+    latest: tuple[int, ...]  # the platform's date of its latest upload
+    preferred: Collection[str]  # the students whose work in it counts, whatever came before
 
 
 class SourceStore(Value, frozen=True):
@@ -50,49 +51,30 @@ class SourceStore(Value, frozen=True):
     options: Options
 
     def receive(
-        self, index: int, member: Member, upload: Upload, download: Download
+        self, member: Member, uploads: Sequence[Upload], download: Download
     ) -> Iterator[Arrival | Assessment]:
-        """Runs in a worker. The arrival comes first, so that the upload is kept even if grading it fails."""
-        read = read_upload(upload, self.lab, self.options)
-        if isinstance(read, Assessment) and read.status == "grader_error":
-            yield read
-            return
-        dates = (part.member.date_time[:5] for part in _walk(upload.parts) if part.member)
-        new = replace(
-            _describe(read, upload),
-            download=download.name,
-            downloaded=download.time,
-            packed=max(dates, default=()) if download.time else (),
-            assignment=upload.assignment,
-            platform=upload.student.platform,
-            when=upload.when,
-        )
-        last = member.current
-        repairs = last.size > 0 and not new.problem and _digest_of_bytes(upload, last.size) == last.digest
-        arrival = add_version(member, new, allow_older=download.allow_older, repairs=repairs)
-        if arrival.change == "older":
-            yield arrival
-            yield self.assess_kept(member)
-            return
-        *others, new = arrival.member.versions
-        if isinstance(read, Sources) and not self._sources(new):
-            mode = strictest_mode([download.path, *(Path(p.file) for p in _walk(upload.parts) if p.file)])
+        """Runs in a worker. Arrivals come first, so that the uploads are kept even if grading fails."""
+        fresh = {}
+        for upload in uploads:
+            read = read_upload(upload, self.lab, self.options)
+            if isinstance(read, Assessment) and read.status == "grader_error":
+                yield read
+                return
             try:
-                new = replace(new, folder=self._free_folder(member))
-                _write(self.incoming / str(index), read, mode)
+                arrival = self._add(member, upload, read, download)
             except OSError as error:
                 problem = (
                     f"The sources could not be kept ({error.strerror}). Check the disk, and grade again."
                 )
                 yield Assessment(status="grader_error", problem=problem)
                 return
-        member = replace(arrival.member, student=member.as_in(upload.student), versions=(*others, new))
-        yield replace(arrival, member=member)
-        yield assess_sources(read, self.lab, self.options) if isinstance(read, Sources) else read
+            yield arrival
+            member, fresh[arrival.work] = arrival.member, read
+        found = fresh.get(member.current.fingerprint) or self.assess_kept(member.current)
+        yield assess_sources(found, self.lab, self.options) if isinstance(found, Sources) else found
 
-    def assess_kept(self, member: Member) -> Assessment:
-        """`NOT_KEPT` if the record lacks the member's files."""
-        version = member.current
+    def assess_kept(self, version: Version) -> Assessment:
+        """`NOT_KEPT` if the record lacks the version's files."""
         if version.problem:
             return Assessment(status="unreadable", problem=version.problem)
         if not (sources := self._sources(version)):
@@ -106,11 +88,34 @@ class SourceStore(Value, frozen=True):
         mode = strictest_mode(self.out / version.folder / name for name in version.files)
         return self._sources(version) if version.fingerprint == fingerprint else None, mode
 
-    def keep(self, index: int, member: Member) -> None:
-        if (self.incoming / str(index)).exists():
-            folder = self.out / member.current.folder
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(self.incoming / str(index), folder)
+    def keep(self, member: Member) -> None:
+        for folder in (version.folder for version in member.versions):
+            if folder and (self.incoming / folder).exists():
+                (self.out / folder).parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(self.incoming / folder, self.out / folder)
+
+    def _add(self, member: Member, upload: Upload, read: Sources | Assessment, download: Download) -> Arrival:
+        new = replace(
+            _describe(read, upload),
+            download=download.name,
+            copies=(_copy(upload, download),),
+            packed=_packed(upload, download),
+            assignment=upload.assignment,
+            platform=upload.student.platform,
+            when=upload.when,
+        )
+        last = member.current
+        repairs = last.size > 0 and not new.problem and _digest_of_bytes(upload, last.size) == last.digest
+        preferred = member.student.id in download.preferred
+        arrival = add_version(member, new, preferred=preferred, repairs=repairs)
+        versions = list(arrival.member.versions)
+        at = max(index for index, version in enumerate(versions) if version.fingerprint == arrival.work)
+        if isinstance(read, Sources) and versions[at].digest and not self._sources(versions[at]):
+            mode = strictest_mode([download.path, *(Path(p.file) for p in _walk(upload.parts) if p.file)])
+            versions[at] = replace(versions[at], folder=self._free_folder(member))
+            _write(self.incoming / versions[at].folder, read, mode)
+        student = member.student if arrival.change == "aside" else member.as_in(upload.student)
+        return replace(arrival, member=replace(arrival.member, student=student, versions=tuple(versions)))
 
     def _free_folder(self, member: Member) -> str:
         own = f"{RECORD}/sources/{page_name(member.student.id).removesuffix('.html')}"
@@ -122,8 +127,9 @@ class SourceStore(Value, frozen=True):
         """None unless the kept files are just as the student wrote them. The lab's own are today's."""
         if not version.folder:
             return None
+        root = self.incoming if (self.incoming / version.folder).exists() else self.out
         try:
-            files = {name: (self.out / version.folder / name).read_bytes().decode() for name in version.files}
+            files = {name: (root / version.folder / name).read_bytes().decode() for name in version.files}
         except (OSError, UnicodeError):
             return None
         files |= {name: self.lab.provided.get(names.base(name), files[name]) for name in version.supplied}
@@ -155,6 +161,21 @@ def _describe(read: Sources | Assessment, upload: Upload) -> Version:
         concerns=read.concerns,
         alternatives=read.alternatives,
     )
+
+
+def _copy(upload: Upload, download: Download) -> str:
+    """The same for as long as nobody touches or moves the files."""
+    files = {part.file for part in _walk(upload.parts) if part.file and part.kind == "file"}
+    own = [Path(file) for file in files if not (upload.scratch and file.startswith(upload.scratch + os.sep))]
+    times = sorted(path.stat().st_mtime_ns for path in own or [download.path])
+    return digest_of(download.name, times)[:16]
+
+
+def _packed(upload: Upload, download: Download) -> tuple[int, ...]:
+    """Copying and unzipping change the dates on disk, so only those within an archive are evidence."""
+    if upload.student.platform == "moodle":
+        return max((part.member.date_time for part in upload.parts if part.member), default=())
+    return download.latest if upload.student.platform == "gradescope" else ()
 
 
 def _own_digest(sources: Sources) -> str:

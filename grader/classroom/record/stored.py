@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +16,9 @@ from grader.support.files import strictest_mode, write_whole
 FILE = f"{RECORD}/record.json"
 FORMAT = 1
 
+# Why a version that does not count may be the right one: nothing proves it earlier, or it was added last.
+Rivalry = Literal["", "unordered", "earlier"]
+
 
 class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     """One thing that a student handed in: a program, or an upload with a `problem`."""
@@ -22,13 +26,14 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     fingerprint: str  # its name in the results and to marks, which never changes
     digest: str = ""  # of the student's own files; unknown where only results.json tells of the version
     download: str = ""  # where it was last seen, from the results folder
-    downloaded: int = 0  # when, if that was an LMS's archive
-    packed: tuple[int, ...] = ()  # the latest date of its files within that archive, to the minute
+    copies: tuple[str, ...] = ()  # a digest of the place and the time of each file that it was read from
+    packed: tuple[int, ...] = ()  # its date in a Moodle archive, or the latest in a Gradescope export
     assignment: str = ""  # its title, if the download says
     platform: str = ""  # where it came from: "folder" for work that was mailed
     when: tuple[int, ...] = ()  # the platform's order of one student's uploads
-    doubt: str = ""  # why it may not be later than the version before it
-    outscored_by: Points = 0  # the higher score of replaced work that may be the later
+    doubt: str = ""  # why it may not be the work to grade
+    chosen: bool = False  # the instructor said that it counts
+    rival: Rivalry = ""
     problem: str = ""
     size: int = 0  # of the largest file of an upload with a problem
     folder: str = ""  # holds its files, from the results folder
@@ -46,6 +51,13 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
         return self.fingerprint == new.fingerprint if self.fingerprint else self.problem == new.problem
 
 
+class Shown(Value, frozen=True):
+    """What a platform or a plain folder last held for a student."""
+
+    work: str
+    when: tuple[int, ...] = ()
+
+
 class Member(Value, frozen=True, omit_defaults=True):
     """A student of the class, with all that they handed in. The last version is the one that counts."""
 
@@ -53,7 +65,9 @@ class Member(Value, frozen=True, omit_defaults=True):
     versions: tuple[Version, ...] = ()
     doubt: str = ""  # why the last version may not be their latest work
     removed: bool = False
-    entry: str = ""  # the name of their file or folder in a plain class
+    entry: str = ""  # the name of their file or folder in a plain class, or their address on Gradescope
+    shown: Mapping[str, Shown] = {}
+    doubts: tuple[str, ...] = ()  # what the last run's doubts about their work were about
 
     @property
     def current(self) -> Version:
@@ -71,6 +85,7 @@ class KnownLab(Value, frozen=True, kw_only=True):
     folder: str = ""
     nearby: str = ""  # the same from the results folder, if the two may be moved together
     tests: Mapping[str, str] = {}  # by id, a digest of the input and the expected output
+    files: Mapping[str, str] = {}  # by name, a digest of each file of the kept copy
 
 
 class Basis(Value, frozen=True):
@@ -80,12 +95,14 @@ class Basis(Value, frozen=True):
     most: Points
     lab: str
     test: str = ""  # the digest of the test, if the mark is for one
+    doubts: tuple[str, ...] = ()  # for a total, which settles them, the doubts that could be seen
 
 
 class Asked(Value, frozen=True, omit_defaults=True):
     """What a question line of `adjustments.csv` was about."""
 
     work: str
+    most: Points = 0
     bare: bool = False  # the file had no `why` column, so the line looks like one of the instructor's
 
 
@@ -95,6 +112,8 @@ class Record(Value, frozen=True, kw_only=True):
     members: tuple[Member, ...] = ()
     marks: dict[str, Basis]  # every mark ever read, by a digest, so that an old line is known again
     asked: Mapping[str, Asked] = {}  # every question line ever added, by a digest
+    comments: Mapping[str, str] = {}  # of held marks, by the digest of the mark that confirms each
+    meant: Mapping[str, str] = {}  # by a digest of each line as it was typed, the id of its student
 
 
 def load(out: Path, before: Results | None) -> Record:

@@ -8,28 +8,45 @@ from itertools import permutations
 from msgspec.structs import replace
 
 from grader.classroom.record.stored import Member
-from grader.classroom.sheet import Spellings, plain, plain_id
+from grader.classroom.sheet import Spellings, letters, plain, plain_id
 from grader.intake import Upload, names
 from grader.model.results import Student
 from grader.support.errors import InputError
 
-Pair = tuple[Member, Upload | None]
+Pair = tuple[Member, Sequence[Upload]]  # a platform's upload may have one beside it that came by mail
+
+_MAX_ALIKE = 20  # what more students share tells nothing about any of them
+_NAMELESS = (letters("anon"), letters("Participant"))
 
 
 def pair(members: Sequence[Member], uploads: Sequence[Upload]) -> list[Pair]:
     """Everyone, in the order of their ids. A student keeps the id under which they were first graded."""
     by_id = {member.student.id: member for member in members}
+    paired = defaultdict(list)
+    for is_plain in (False, True):
+        alike = [upload for upload in uploads if (upload.student.platform == "folder") == is_plain]
+        for name, upload in _enrol(by_id, alike).items():
+            paired[name].append(upload)
+            if by_id[name].as_in(upload.student).platform == upload.student.platform:
+                by_id[name] = replace(by_id[name], entry=_entry(upload))
+    return [(member, paired[name]) for name, member in sorted(by_id.items())]
+
+
+def _enrol(by_id: dict[str, Member], uploads: Sequence[Upload]) -> dict[str, Upload]:
+    """The uploads by their students' ids. New students are added to `by_id`."""
     # `ann.zip` has the id `ann` only while no `ann/` is beside it, so the file's own name comes first.
     by_entry = {member.entry: name for name, member in by_id.items() if member.entry}
     paired: dict[str, Upload] = {}
     unpaired = []
     for upload in sorted(uploads, key=lambda upload: _entry(upload) not in by_entry):
-        name = by_entry.get(_entry(upload), upload.student.id)
+        namesake = by_id.get(upload.account) if upload.student.platform == "folder" else None
+        own = upload.account if namesake and namesake.student.platform != "folder" else upload.student.id
+        name = by_entry.get(_entry(upload), own)
         if name in by_id and name not in paired:
             paired[name] = upload
         else:
             unpaired.append(upload)
-    accounts = _by_account(member.student for member in members)
+    accounts = _by_account(member.student for member in by_id.values())
     claims = Counter(_account(upload.student) for upload in unpaired)
     for upload in unpaired:
         student, others = upload.student, accounts[_account(upload.student)]
@@ -42,27 +59,35 @@ def pair(members: Sequence[Member], uploads: Sequence[Upload]) -> list[Pair]:
                 student = replace(student, id=f"{student.id}-2")
             by_id[student.id] = Member(student)
         paired[student.id] = upload
-    for name, upload in paired.items():
-        if by_id[name].student.platform == "folder":
-            by_id[name] = replace(by_id[name], entry=_entry(upload))
-    return [(member, paired.get(name)) for name, member in sorted(by_id.items())]
+    return paired
 
 
 def remove(everyone: Sequence[Pair], unwanted: Sequence[str]) -> tuple[list[Pair], list[Member]]:
     """Those who are in the class, and those who are not. A removed student returns with their next upload."""
-    uploads = {member.student.id: upload for member, upload in everyone}
-    gone = {member.student.id for member, upload in everyone if member.removed and not upload}
-    ids = spellings(member.student for member, _ in everyone if unwanted)
-    for typed in unwanted:
-        if not ids.find(typed):
-            raise InputError(f'There is no student "{typed}" to remove. Give the id as the report shows it.')
-        if uploads[name := ids.one(typed, "student")]:
-            raise InputError(f"{name} is in this download. To remove them, leave out PATH.")
-        gone.add(name)
+    gone = {member.student.id for member, uploads in everyone if member.removed and not uploads}
+    for member, uploads in _named(everyone, unwanted, "remove"):
+        if uploads:
+            raise InputError(f"{member.student.id} is in this download. To remove them, leave out PATH.")
+        gone.add(member.student.id)
     if len(gone) == len(everyone):
         raise InputError("That would leave nobody in the class. Name another results folder with --out.")
-    present = [(replace(m, removed=False), upload) for m, upload in everyone if m.student.id not in gone]
+    present = [(replace(m, removed=False), uploads) for m, uploads in everyone if m.student.id not in gone]
     return present, [replace(member, removed=True) for member, _ in everyone if member.student.id in gone]
+
+
+def preferred(everyone: Sequence[Pair], typed: Sequence[str]) -> set[str]:
+    named = _named(everyone, typed, "prefer")
+    if absent := [member.student.id for member, uploads in named if not uploads]:
+        raise InputError(f"With --prefer, name a download or folder that holds the work of {absent[0]}.")
+    return {member.student.id for member, _ in named}
+
+
+def _named(everyone: Sequence[Pair], typed: Sequence[str], verb: str) -> list[Pair]:
+    ids = spellings(member.student for member, _ in everyone if typed)
+    if unknown := [name for name in typed if not ids.find(name)]:
+        raise InputError(f'There is no student "{unknown[0]}" to {verb}. Give the id as the report shows it.')
+    named = {ids.one(name, "student") for name in typed}
+    return [(member, uploads) for member, uploads in everyone if member.student.id in named]
 
 
 def spellings(students: Iterable[Student]) -> Spellings:
@@ -70,21 +95,66 @@ def spellings(students: Iterable[Student]) -> Spellings:
     return Spellings((student.id, (student.lms_id, student.name)) for student in students)
 
 
-def possible_duplicates(students: Iterable[Student]) -> dict[str, str]:
-    """By id, why a student who shares a Moodle number with another needs manual review."""
+def possible_duplicates(members: Iterable[Member]) -> dict[str, dict[str, str]]:
+    """By id, the other entries that may be the same student, each with the reason for manual review."""
+    alike = defaultdict(list)
+    for member in members:
+        for handle in _handles(member):
+            alike[handle].append(member)
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for (kind, _), sharing in sorted(alike.items()):
+        for one, other in permutations(sharing if len(sharing) <= _MAX_ALIKE else [], 2):
+            if _may_be_one(one, other, kind):
+                found[one.student.id][other.student.id] = (
+                    f"This may be the same student as {other.student.id}. "
+                    "If so, take out the earlier one with --remove. If not, type the total."
+                )
+    return found
+
+
+def _handles(member: Member) -> set[tuple[str, str]]:
+    """The ids and names by which someone may have meant this student."""
+    student = member.student
+    if student.platform == "folder":
+        name = _without_copy_mark(student.id)
+        ids = [name, *re.findall(r"\d{3,}", name)]
+        called = [name, re.sub(r"@.*|\d", "", name)]
+    else:
+        ids, called = [student.lms_id, student.id, member.entry], [student.name]
     return {
-        one.id: f"This may be the same student as {other.id}. If so, take out the earlier one with --remove."
-        for sharing in _by_account(students).values()
-        if any(student.platform == "moodle" for student in sharing)
-        for one, other in permutations(sharing[:20], 2)
-        if other.platform == "moodle" and (one.platform == "folder" or _words(one) & _words(other))
+        *(("id", plain_id(one)) for one in ids if one),
+        *(
+            ("name", letters(one) + re.sub(r"\D", "", one))
+            for one in called
+            if letters(one) not in ("", *_NAMELESS)
+        ),
     }
 
 
+def _may_be_one(one: Member, other: Member, shared: str) -> bool:
+    """For two who share an id or a name."""
+    ours, theirs = one.student, other.student
+    if ours.platform == theirs.platform == "folder":
+        return ours.id != theirs.id and _without_copy_mark(ours.id) == _without_copy_mark(theirs.id)
+    if "folder" in (ours.platform, theirs.platform):
+        return True
+    if shared == "id":
+        return bool(_words(ours) & _words(theirs)) and "moodle" in (ours.platform, theirs.platform)
+    # Only these give one person several ids. Namesakes in one download are two people.
+    renumbered = ours.platform != theirs.platform or ours.platform in ("moodle", "gradescope")
+    return renumbered and {v.download for v in one.versions}.isdisjoint(v.download for v in other.versions)
+
+
+def _without_copy_mark(name: str) -> str:
+    return re.sub(r" ?\(\d+\)$| -? ?[Cc]opy( \d+)?$", "", name)
+
+
 def _entry(upload: Upload) -> str:
-    """The name of the upload's file or folder in a plain class."""
+    """What tells the upload's student where an id may change: a file's name, or a Gradescope address."""
     student, file = upload.student, upload.parts[0].name if len(upload.parts) == 1 else ""
-    return "" if student.platform != "folder" else file if names.stem(file) == student.id else student.id
+    if student.platform != "folder":
+        return upload.account if student.platform == "gradescope" and "@" in upload.account else ""
+    return file if names.stem(file) == student.id else student.id
 
 
 def _account(student: Student) -> str:

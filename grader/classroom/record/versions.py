@@ -1,127 +1,124 @@
-"""Which of a student's versions counts: the latest, as far as the downloads tell."""
+"""Which of a student's versions counts.
+
+A version gives way for good only to one that is proved to be later, or to the instructor's choice. Any other
+stays a rival of the one that counts, and `doubts.py` asks about it. So a wrong guess costs only a review.
+"""
 
 from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.classroom.record.stored import Member, Version
-from grader.intake import names
-from grader.lab.kind import Lab
-from grader.model.results import Assessment
+from grader.classroom.record.stored import Member, Rivalry, Shown, Version
 from grader.model.value import Value
 
-_MAYBE_LATER = (
-    "A download holds what seems to be an earlier version of this work, so it was not graded. "
-    "If that is the student's latest work, grade that download with --allow-older. "
-    "If not, grade the later download again."
-)
-_REPLACED_MAIL = (
-    "This upload replaced other work that you added from a plain folder, and either may be the later. "
-    "To count the other work, grade its folder with --allow-older. To count this upload, type its total."
-)
-_SCORES_LOWER = (
-    "Other work of this student scored higher, and the downloads do not say which is the later. "
-    "Grade the download with the student's latest work with --allow-older, or type the total."
-)
-_CLEARLY_LATER = 300  # seconds; archives that were copied together are closer in time
-
-# An upload holds the last version, unseen work, or earlier work that counts again or is passed over.
-Change = Literal["same", "new", "back", "older"]
+# An upload holds the version that counts, one that takes its place, or one that is set aside.
+Change = Literal["same", "new", "back", "aside"]
 
 
 class Arrival(Value, frozen=True):
-    """A member after their upload was read."""
+    """A member after an upload was read."""
 
     member: Member
+    work: str  # the fingerprint of the upload's version
     change: Change
-    unordered: bool = False  # it replaced other work, and nothing says that it is the later
+    unseen: bool = False  # the record did not have that version
 
 
-def add_version(member: Member, new: Version, *, allow_older: bool, repairs: bool) -> Arrival:
+def add_version(member: Member, new: Version, *, preferred: bool, repairs: bool) -> Arrival:
     """`repairs` says that the last version is a truncated copy of the new one."""
     known = next((version for version in reversed(member.versions) if version.is_same_as(new)), None)
-    current, unordered = member.current, False
-    if member.versions and known is not current and not allow_older:
-        if not repairs and (doubt := _why_older(new, known, member)) is not None:
-            return Arrival(replace(member, doubt=doubt or member.doubt), "older")
-        unordered = not repairs and not _is_later(new, member)
-        mailed = current.platform == "folder" != new.platform
-        new = replace(new, doubt=current.doubt if repairs else _REPLACED_MAIL if mailed else "")
-        if repairs or not (known or new.download == current.download):
-            new = replace(new, outscored_by=current.outscored_by)  # that work may be later than this too
-    if known:
-        downloaded = max(new.downloaded, known.downloaded)
-        new = replace(new, fingerprint=known.fingerprint, folder=known.folder, downloaded=downloaded)
-    if known is current:
-        new = replace(
-            new,
-            when=max(new.when, current.when),
-            platform=current.platform if new.platform == "folder" else new.platform,
-            doubt="" if allow_older else current.doubt,
-            outscored_by=0 if allow_older else current.outscored_by,
+    work, current = (known or new).fingerprint, member.current
+    shown, before = Shown(work, new.when), member.shown.get(_channel(new))
+    if known and known is not current and not (preferred or repairs):
+        # An old download that is graded once more, or a new one in which this student changed nothing.
+        again = set(new.copies) <= set(known.copies) and new.download != current.download
+        if again or shown == before:
+            return Arrival(member, work, "aside")
+
+    def is_replaced_by_hand(old: Version) -> bool:
+        edited = before is not None and before.work == old.fingerprint and _may_be_an_edit(new, old)
+        return preferred or edited or (repairs and old is current)
+
+    def rivalry(old: Version) -> Rivalry:
+        return "" if is_replaced_by_hand(old) or _is_proved_later(new, old) else old.rival or "unordered"
+
+    others = [version for version in member.versions if version is not known]
+    later = [version for version in others if _seems_later(version, new)]
+    likely_latest = not later and (not known or _seems_later(new, current))
+    counts = known is current or likely_latest or is_replaced_by_hand(current)
+    earlier = any(_is_proved_later(version, new) for version in later)
+    kept = _seen_again(known, new, is_current=known is current) if known else new
+    if counts:
+        # To grade the same work once more proves nothing new.
+        settles = preferred or known is not current or shown != before
+        others = [
+            replace(old, rival=rivalry(old)) if settles and (old.rival or old is current) else old
+            for old in others
+        ]
+        if preferred:
+            kept = replace(kept, chosen=True)
+        elif known is current:
+            kept = replace(kept, chosen=current.chosen, doubt=current.doubt)
+        member = replace(member, versions=(*others, kept), doubt="")
+    else:
+        member = replace(
+            member, versions=(replace(kept, rival="earlier" if earlier else "unordered"), *others)
         )
-    others = (version for version in member.versions if version is not known)
-    change: Change = "new" if not known else "same" if known is current else "back"
-    return Arrival(replace(member, versions=(*others, new), doubt=""), change, unordered)
+    if not earlier:
+        member = replace(member, shown={**member.shown, _channel(new): shown})
+    change: Change = "aside" if not counts else "new" if not known else "same" if known is current else "back"
+    return Arrival(member, work, change, unseen=not known)
 
 
-def _latest_attempt(member: Member, platform: str) -> tuple[int, ...]:
-    """By the platform's own order. Work from a plain folder followed all that the record had seen."""
-    dated = [v.when for v in member.versions if v.when and v.platform == platform]
-    return member.current.when if member.current.when in dated else max(dated, default=())
+def withdraw(member: Member, why: str) -> Member:
+    """The version before the last counts again, if there is one, and needs manual review."""
+    *others, last = member.versions
+    *rest, current = replace(last, copies=()), *others
+    shown = {channel: one for channel, one in member.shown.items() if one.work != last.fingerprint}
+    return in_doubt(replace(member, versions=(*rest, replace(current, rival="")), shown=shown), why)
 
 
-def _is_later(new: Version, member: Member) -> bool:
-    """Whether the new version is known to be later than the last."""
-    current = member.current
-    if new.download == current.download or () < _latest_attempt(member, new.platform) < new.when:
-        return True
-    if not (new.downloaded and current.downloaded):
-        return False
-    # Copying changes an archive's own date, but not the dates within it.
-    return (new.packed, new.downloaded) > (current.packed, current.downloaded + _CLEARLY_LATER)
+def in_doubt(member: Member, why: str) -> Member:
+    return replace(member, versions=(*member.versions[:-1], replace(member.current, doubt=why)))
 
 
-def _why_older(new: Version, known: Version | None, member: Member) -> str | None:
-    """None if the new version is not older than the last. Else a doubt, which is empty if that is certain."""
-    current, latest = member.current, _latest_attempt(member, new.platform)
-    if new.when and latest and new.when != latest:
-        return "" if new.when < latest else None
-    dated = bool(new.downloaded and current.downloaded)
-    predates = dated and (new.packed, new.downloaded) < (current.packed, current.downloaded)
-    if not known:
-        return _MAYBE_LATER if predates else None  # a file's date proves nothing: copying changes it
-    if _same_download(current, new):  # earlier work in the very place of the later was put back by hand
-        return None
-    same_attempt = new.when and new.when == known.when and not current.problem
-    return "" if predates or same_attempt or _same_download(known, new) else _MAYBE_LATER
-
-
-def _same_download(version: Version, new: Version) -> bool:
-    return (version.download, version.downloaded) == (new.download, new.downloaded)
-
-
-def doubts(member: Member, found: Assessment, lab: Lab) -> list[str]:
-    """Why the last version may not be the work to grade."""
-    doubt = member.current.doubt or (_SCORES_LOWER if member.current.outscored_by else "")
-    return list(filter(None, (member.doubt, doubt, _why_incomplete(member, found, lab))))
-
-
-def _why_incomplete(member: Member, found: Assessment, lab: Lab) -> str:
-    """Students hand in only the file that they changed, and expect the others to stay."""
-    if found.status not in ("graded", "build_failed") or found.passes_some_test:
-        return ""
-    earlier = [version for version in member.versions[:-1] if not version.problem]
-    present = set(map(_title, (*member.current.files, *lab.provided)))
-    missing = sorted({names.base(name) for v in earlier for name in v.files if _title(name) not in present})
-    if not missing and all(version.files for version in earlier):  # results.json alone lists no files
-        return ""
-    lacks = f"lacks {names.listing(missing)}" if missing else "may lack files"
-    return (
-        f"This upload passes no test, and {lacks} of the student's earlier work. "
-        "They may have handed in only what they changed."
+def _seen_again(known: Version, new: Version, *, is_current: bool) -> Version:
+    """A version keeps its latest date, unless mail brings it back: that is not as old as the upload."""
+    mailed_copy = new.platform == "folder" and is_current
+    dated = known if mailed_copy or (new.platform == known.platform and _date(known) > _date(new)) else new
+    return replace(
+        new,
+        fingerprint=known.fingerprint,
+        folder=known.folder,
+        copies=tuple(dict.fromkeys((*known.copies, *new.copies))),
+        platform=dated.platform,
+        when=dated.when,
+        packed=dated.packed,
     )
 
 
-def _title(file: str) -> str:
-    return names.without_copy_mark(names.base(file)).lower()
+def _channel(version: Version) -> str:
+    """All downloads from one platform show one upload box. Each plain folder stands alone."""
+    return f"folder {version.download}" if version.platform == "folder" else version.platform
+
+
+def _may_be_an_edit(new: Version, old: Version) -> bool:
+    """A plain folder holds what the instructor wants graded. So does an attempt that they corrected."""
+    same_attempt = bool(new.when) and (new.download, new.when) == (old.download, old.when)
+    return new.platform == "folder" or same_attempt
+
+
+def _date(version: Version) -> tuple[tuple[int, ...], ...]:
+    return version.packed, version.when
+
+
+def _seems_later(one: Version, other: Version) -> bool:
+    comparable = one.platform == other.platform and any(_date(one)) and any(_date(other))
+    return comparable and _date(one) > _date(other)
+
+
+def _is_proved_later(one: Version, other: Version) -> bool:
+    """On Gradescope a student can go back to an earlier submission, so only a brand new one is proof."""
+    if one.platform == "gradescope" and (not one.when or one.when <= other.packed):
+        return False
+    return _seems_later(one, other)

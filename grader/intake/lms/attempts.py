@@ -108,6 +108,7 @@ def _latest(claims: list[Claim]) -> Upload:
         tuple(concerns),
         when=time[0],
         assignment=last.assignment,
+        account=last.account,
     )
 
 

@@ -76,9 +76,8 @@ def roster_of(downloads: list[Download]) -> Roster:
                 continue
             copies[item.name][download.name] = list(item.parts)
             if len(copies[item.name]) == 1:
-                uploads.append(
-                    Upload(Student(item.name if item.is_folder else names.stem(item.name)), item.parts)
-                )
+                own = item.name if item.is_folder else names.stem(item.name)
+                uploads.append(Upload(Student(own), item.parts, account=own))
     for name, found in copies.items():
         refuse_if_different(name, found)
     return Roster(downloads[-1].platform, tuple(uploads), tuple(skipped))

@@ -32,7 +32,10 @@ class Search:
 
     def unpack(self, archive: Part, work: float = inf) -> list[Item]:
         budget = limits.Budget(limits.MAX_CLASS_ENTRIES, limits.MAX_CLASS_UNPACKED, work)
-        return self.items(listing.members(archive, self._spool, budget))
+        members = listing.members(archive, self._spool, budget)
+        if _is_cut_short(archive, members):
+            raise damaged(archive.name)
+        return self.items(members)
 
     def unwrapped(self, items: list[Item]) -> list[Item]:
         """What is left within folders that hold only another folder."""
@@ -119,6 +122,15 @@ class Search:
             return []
         part = item.parts[0]
         return self.unwrapped(self.unpack(part, work=part.size if copy and part.is_packed else 0))
+
+
+def _is_cut_short(archive: Part, members: list[Part]) -> bool:
+    """A zip that has lost its end may be read by the index of a student's zip within it."""
+    if not any(part.member for part in members):
+        return False
+    first = zips.name_at(io.BytesIO(next(parts.chunks(archive), b"")), 0)
+    listed = (part for part in members if part.member is None or part.member.header_offset == 0)
+    return bool(first) and not any(part.member or part.name == first for part in listed)
 
 
 def _trace(claim: Claim) -> tuple[str, str]:

@@ -123,3 +123,47 @@ def test_a_held_mark_stays_held_in_another_results_folder(term):
     edit(term.marks, "bob,total (2),,", "bob,total (2),3,")
     term.grade()
     assert term.state("bob") == (3, "")
+
+
+@pytest.mark.parametrize("graded_first", [True, False])
+@pytest.mark.parametrize("resubmitted", [True, False])
+def test_an_answer_knows_its_work_in_another_results_folder(graded_first, resubmitted, term):
+    edit(term.marks, "cy,total,,", "cy,total,1,")
+    marks = term.marks.read_bytes()
+    shutil.rmtree(term.out)
+    if resubmitted:
+        term.hand_in("class", cy=RIGHT)
+    if graded_first:
+        term.grade("class", "--lab", "lab")
+    write_folder(term.out, {"adjustments.csv": marks})
+    for _ in range(2):
+        term.grade("class", "--lab", "lab")
+        assert (term.scores()["cy"], bool(term.held())) == ((10, True) if resubmitted else (1, False))
+
+
+def test_an_answer_knows_its_maximum_in_another_results_folder(term):
+    edit(term.marks, "cy,total,,", "cy,total,1,")
+    write_folder(term.folder / "final", {"adjustments.csv": term.marks.read_bytes()})
+    edit(term.folder / "lab/lab.toml", "points = 6", "points = 60")
+    for _ in range(2):
+        assert "out of 10, not 64" in term.grade("class", "--lab", "lab", "--out", "final")
+
+
+def test_a_total_settles_no_doubt_that_came_after_it(term):
+    term.download("new", {"doejo_1042_5005_solver.py": HALF})
+    term.marks.write_text(term.marks.read_text() + "1042,total,5,\n")
+    term.download("old", {"doejo_1042_5001_solver.py": RIGHT})
+    assert term.held() == {("doejo_1042", "total")}
+    edit(term.marks, "total (2),,", "total (2),6,")
+    for arguments in ([], ["new", "--prefer", "1042"], []):
+        term.grade(*arguments)
+        assert term.state("doejo_1042") == (6, "")
+
+
+def test_a_confirmed_mark_keeps_its_comment_without_its_first_line(term):
+    term.marks.write_text(HEADER + "bob,total,3,Late\n")
+    term.download("class", {"bob/solver.py": RIGHT})
+    term.marks.write_text(HEADER + "bob,total (2),3,\n")
+    for _ in range(2):
+        term.grade()
+        assert results(term.out)["bob"]["comments"] == ["Late"]

@@ -123,10 +123,19 @@ def test_a_gradebook_with_names_in_two_columns(to_canvas):
     )
 
 
-@pytest.mark.parametrize(("name", "reason"), [("team_1", "by group"), ("kimal", "Submitted nothing")])
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("team_1", "by group"), ("kimal", "Submitted nothing"), ("parkal", "Submitted nothing")],
+)
 def test_canvas_says_why_a_groups_other_members_get_nothing(name, reason, to_canvas):
     export = to_canvas(lines=["Al Kim,1,A,", "Jo Poe,2,A,"], uploads=[upload("canvas", name, "1", 50)])
     assert grades(export) == {"1": 50} and reason in reason_for(export, "Jo Poe")
+
+
+def test_mail_that_is_named_like_an_upload_needs_both_the_name_and_the_number(to_moodle):
+    mail = (Submission(id=name, status="graded", score=50, max_score=56) for name in ("alkim_1", "owls_2"))
+    export = to_moodle([("Al Kim", ""), ("Jo Poe", "")], *mail)
+    assert grades(export) == {"1": 50} and "not in the gradebook" in reason_for(export, "owls_2")
 
 
 def test_a_number_in_a_students_file_name_moves_no_grade(to_canvas):

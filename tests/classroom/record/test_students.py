@@ -1,6 +1,5 @@
 """Who is in the class, and whose an upload is."""
 
-import os
 import shutil
 
 import pytest
@@ -9,6 +8,7 @@ from tests.classroom.support import HALF, HEADER, RIGHT, WRONG
 from tests.downloads import (
     Attempt,
     canvas,
+    gradescope,
     moodle,
     write_folder,
     write_zip,
@@ -30,21 +30,15 @@ def test_a_late_student_is_added_and_the_rest_follow_the_lab_from_their_kept_sou
 
 
 def test_a_student_is_known_by_the_platforms_id(term):
-    def download(name, student, program, time):
-        files = canvas([Attempt(student, "1042", {"solver.py": program}), Attempt("Eli Ray", "1043", {})])
-        os.utime(write_zip(term.folder / name, files), (time, time))
-        return name
-
-    term.grade(download("1.zip", "Jo Doe", HALF, 2000))
-    term.grade(download("2.zip", "Jo Roe", RIGHT, 3000))
-    assert "older work" in term.grade(download("0.zip", "Jo Doe", WRONG, 1000))
-    (jo,) = (entry for entry in results(term.out).values() if entry["lms_id"] == "1042")
-    assert (jo["id"], jo["name"], jo["score"], len(jo["needs_person"])) == ("doejo_1042", "roejo", 10, 1)
+    for attachment, name, program in ((5001, "doejo", HALF), (5002, "roejo", RIGHT)):
+        term.download(name, {f"{name}_1042_{attachment}_solver.py": program, "rayeli_1043_text.html": "Soon"})
+    jo = results(term.out)["doejo_1042"]
+    assert (jo["name"], jo["score"], jo["needs_person"]) == ("roejo", 10, [])
     (term.folder / "mail").mkdir()
     write_zip(term.folder / "mail/1043.zip", {"solver.py": RIGHT})
     term.grade("mail")
     eli = results(term.out)["rayeli_1043"]
-    assert (eli["score"], eli["platform"], len(term.scores())) == (10, "canvas", 5)
+    assert (eli["score"], eli["platform"], eli["needs_person"], len(term.scores())) == (10, "canvas", [], 5)
 
 
 def test_an_unrelated_folder_changes_nothing(term):
@@ -74,7 +68,7 @@ def test_a_moodle_number_with_another_name_is_another_student(term):
     assert [term.state(name) for name in ("owls_12", "alkim_12", "cywu_12")] == [(10, ""), (4, ""), (0, "")]
     assert "Cy Wu" not in (term.out / "feedback/alkim_12.html").read_text()
     term.download("middle", moodle([Attempt("Al B. Kim", "12", {"solver.py": RIGHT})]))
-    assert term.state("alkim_12") == (10, "") and len(term.scores()) == 6
+    assert term.scores()["alkim_12"] == 10 and len(term.scores()) == 6
 
 
 def test_a_moodle_name_that_is_partly_the_same_replaces_nothing(term):
@@ -91,13 +85,13 @@ def test_a_bare_number_never_replaces_work_from_moodle(term):
     assert "name it owls_12" in term.refuses("late")
     (term.folder / "late/12").rename(term.folder / "late/owls_12")
     term.grade("late")
-    assert term.scores()["owls_12"] == 4 and "scored higher" in term.state("owls_12")[1]
+    assert term.scores()["owls_12"] == 4 and "scores 10" in term.state("owls_12")[1]
 
 
 def test_work_from_moodle_never_replaces_a_bare_number(term):
     term.download("late", {"12/solver.py": HALF})
     term.download("teams", moodle([Attempt("Owls", "12", {"solver.py": RIGHT})]))
-    assert term.state("owls_12") == (10, "") and term.scores()["12"] == 4
+    assert (term.scores()["owls_12"], term.scores()["12"]) == (10, 4)
     assert "same student as owls_12" in term.state("12")[1]
 
 
@@ -120,3 +114,51 @@ def test_a_student_to_remove_is_named_as_in_the_adjustments(typed, term):
 def test_one_late_submission_is_graded_through_its_folder(term):
     write_folder(term.folder, {"late/dee.zip": zipped({"solver.py": RIGHT})})
     assert term.refuses("late/dee.zip").endswith("grader grade late")
+
+
+def test_a_first_download_of_another_assignment_gives_no_grades(term):
+    shutil.rmtree(term.out)
+    write_folder(term.folder / "lms", canvas(Attempt(n, u, {"solver.py": WRONG}) for n, u in ("A1", "B2")))
+    assert "another assignment" in term.refuses("lms", "--lab", "lab")
+    term.hand_in("plain", ann=WRONG, bob=WRONG)
+    term.grade("plain", "--lab", "lab")
+    assert "another assignment" in term.state("ann")[1]
+
+
+@pytest.mark.parametrize("name", ["1042", "doejo_1042"])
+def test_mail_beside_a_download_is_the_same_students_work(name, term):
+    term.download("lms", {"doejo_1042_5001_solver.py": HALF, "rayeli_1043_5002_solver.py": HALF})
+    term.marks.write_text(HEADER + "1042,total,5,\n")
+    for _ in range(2):
+        term.download("lms", {f"{name}/solver.py": RIGHT})
+        assert len(term.scores()) == 5 and term.scores()["doejo_1042"] == 10
+        assert term.held() == {("doejo_1042", "total")}
+
+
+@pytest.mark.parametrize("name", ["doejo", "Jo Doe", "1042 (1)", "fix_1042"])
+def test_mail_under_a_name_like_a_students_holds_both_and_takes_no_mark(name, term):
+    term.download("lms", {"doejo_1042_5001_solver.py": HALF})
+    term.marks.write_text(HEADER + "doejo,small,1,\n")
+    for _ in range(2):
+        term.download("late", {f"{name}/solver.py": RIGHT})
+        assert (term.scores()["doejo_1042"], term.scores()[name]) == (1, 10)
+        assert all("same student" in term.state(one)[1] for one in (name, "doejo_1042"))
+
+
+def test_a_gradescope_student_who_gains_an_id_stays_one_student(term):
+    for day, user, program in ((1, "1042@example.edu", HALF), (2, "1042", RIGHT)):
+        term.download(f"day{day}", gradescope([Attempt("Jo Doe", user, {"solver.py": program}, day=day)]))
+    jo = results(term.out)["jodoe_1042@example.edu"]
+    assert (jo["score"], jo["lms_id"], jo["needs_person"], len(term.scores())) == (10, "1042", [], 4)
+
+
+def test_work_that_is_renamed_is_taken_back_from_the_first_student(term):
+    term.download("late", {"bob/solver.py": RIGHT + "# by Dee\n"})
+    term.grade("late", "--prefer", "bob")
+    (term.folder / "late/bob").rename(term.folder / "late/dee")
+    term.grade("late")
+    assert term.state("dee") == (10, "") and term.scores()["bob"] == 4
+    assert "under another name" in term.state("bob")[1]
+    assert "holds the work of bob" in term.refuses("late", "--prefer", "bob")
+    term.grade("class", "--prefer", "bob")
+    assert term.state("bob") == (4, "")

@@ -14,17 +14,18 @@ from tests.downloads import (
     Attempt,
     blackboard,
     canvas,
+    gradescope,
     moodle,
     read_folder,
     write_zip,
     zipped,
 )
-from tests.support import SAMPLES, results
+from tests.support import SAMPLES, edit, results
 
 
 def test_every_version_is_kept_and_an_older_download_does_not_come_back(term):
     term.hand_in("late", bob=RIGHT)
-    term.grade("late")
+    term.grade("late", "--prefer", "bob")
     assert [(term.out / f"record/sources/bob/{n}/solver.py").read_text() for n in (1, 2)] == [HALF, RIGHT]
     assert "older work of bob" in term.grade("class")
     assert term.scores()["bob"] == 10 and not results(term.out)["bob"]["needs_person"]
@@ -63,24 +64,69 @@ def on_blackboard(day, program):
 def test_the_platforms_order_decides_whatever_the_dates_of_the_files(attempt, term):
     os.utime(write_zip(term.folder / "new.zip", attempt(5005, RIGHT)), (1000, 1000))
     write_zip(term.folder / "old.zip", attempt(5001, HALF))
+    write_zip(term.folder / "alike.zip", attempt(5002, RIGHT + "# first\n"))
     term.grade("new.zip")
-    assert "older work of doejo_1042" in term.grade("old.zip") and term.state("doejo_1042") == (10, "")
+    assert "older work of doejo_1042" in term.grade("alike.zip") and term.state("doejo_1042") == (10, "")
+    for name in ("old.zip", "new.zip"):
+        term.grade(name)
+        assert term.scores()["doejo_1042"] == 10 and "old.zip scores 4" in term.state("doejo_1042")[1]
     os.utime(write_zip(term.folder / "newer.zip", attempt(5007, HALF)), (500, 500))
     term.grade("newer.zip")
     assert term.state("doejo_1042") == (4, "")
     term.download("back", attempt(5009, RIGHT))
     assert term.state("doejo_1042") == (10, "")
+    term.grade("newer.zip")  # the command of an earlier day
+    assert term.state("doejo_1042") == (10, "")
+
+
+def test_preferred_work_outlasts_downloads_with_nothing_new(term):
+    term.download("first", on_canvas(5001, HALF))
+    term.download("second", on_canvas(5005, RIGHT))
+    term.grade("first", "--prefer", "1042")
+    term.download("third", on_canvas(5005, RIGHT))
+    assert term.state("doejo_1042") == (4, "")
+
+
+def test_later_work_that_passes_no_test_replaces_working_work_only_after_review(term):
+    term.download("first", on_canvas(5001, RIGHT))
+    term.download("second", on_canvas(5005, WRONG))
+    assert term.scores()["doejo_1042"] == 0 and "another assignment" in term.state("doejo_1042")[1]
+    term.grade("second", "--prefer", "1042")
+    assert term.state("doejo_1042") == (0, "")
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_going_back_to_an_earlier_submission_on_gradescope_needs_review(order, term):
+    jo = [Attempt("Jo Doe", "1042", {"solver.py": text}, day=day) for text, day in ((HALF, 3), (RIGHT, 1))]
+    exports = [[jo[0]], [jo[1], Attempt("Eli Ray", "1043", {"solver.py": HALF}, day=8)]]
+    for number in order:
+        term.download(f"export{number}", gradescope(exports[number]))
+    assert term.scores()["jodoe_1042"] == 10 and "scores 4" in term.state("jodoe_1042")[1]
+
+
+@pytest.mark.parametrize("second", ["one", "two"], ids=["over the first", "beside it"])
+@pytest.mark.parametrize("programs", [(HALF, RIGHT), (RIGHT, HALF)], ids=["higher", "lower"])
+def test_unzipped_moodle_downloads_prove_no_order(second, programs, term):
+    for name, program in zip(("one", second), programs, strict=True):
+        term.download(name, moodle([Attempt("Al Kim", "31", {"solver.py": program})]))
+    assert "Nothing proves" in term.state("alkim_31")[1]
+
+
+def test_a_namesake_in_another_folder_needs_review_even_with_the_same_score(term):
+    term.download("section2", {"ann/solver.py": RIGHT + "# another Ann\n"})
+    assert "two students" in term.state("ann")[1]
 
 
 def test_mailed_work_gives_way_only_to_a_new_upload_and_then_needs_review(term):
     term.download("first", on_canvas(5005, WRONG))
     term.download("late", {"1042/solver.py": RIGHT})
-    for name, files in (("again", on_canvas(5005, WRONG)), ("before", on_canvas(5001, HALF))):
-        term.download(name, files)
-        assert term.state("doejo_1042") == (10, "")
+    assert term.scores()["doejo_1042"] == 10 and "Nothing proves" in term.state("doejo_1042")[1]
+    edit(term.marks, "doejo_1042,total,,", "doejo_1042,total,10,")
+    term.download("again", on_canvas(5005, WRONG))
+    assert term.state("doejo_1042") == (10, "")
     for _ in range(2):
         term.download("second", on_canvas(5009, HALF))
-        assert term.scores()["doejo_1042"] == 4 and "either may be the later" in term.state("doejo_1042")[1]
+        assert term.scores()["doejo_1042"] == 4 and "late scores 10" in term.state("doejo_1042")[1]
     term.grade("late", "--allow-older")
     assert term.state("doejo_1042") == (10, "")
 
@@ -105,35 +151,27 @@ def test_an_upload_of_only_the_changed_file_needs_review(tmp_path):
 
 
 def test_fewer_files_need_no_review_if_the_program_runs(term):
-    for program, files in ((f"import extra\n{WRONG}", {"dee/extra.py": "x = 1\n"}), (HALF, {})):
-        term.download(f"late{len(files)}", {"dee/solver.py": program, **files})
+    term.download("late", {"dee/solver.py": f"import extra\n{WRONG}", "dee/extra.py": "x = 1\n"})
+    term.download("late", {"dee/solver.py": HALF})
     assert term.state("dee") == (4, "")
 
 
-def test_lower_work_in_an_unknown_order_needs_review(term):
+def test_work_in_an_unknown_order_needs_review(term):
     term.download("new", on_canvas(5005, RIGHT))
     shutil.rmtree(term.out / "record")  # as the release left it
     write_zip(term.folder / "old.zip", on_canvas(5001, HALF))
     write_zip(term.folder / "next.zip", on_canvas(5003, HALF + "# again\n"))
     for arguments in (["old.zip", "--lab", "lab"], ["next.zip"], []):
         term.grade(*arguments)
-        assert "scored higher" in term.state("doejo_1042")[1]
+        assert "Nothing proves" in term.state("doejo_1042")[1]
     term.grade("new")
     assert term.state("doejo_1042") == (10, "")
 
 
-@pytest.mark.parametrize(
-    ("name", "day", "time", "asks"),
-    [
-        ("b.zip", 1, 9000, True),
-        ("b.zip", 5, 1001, True),
-        ("b.zip", 5, 9000, False),
-        ("a.zip", 5, 1001, False),
-    ],
-    ids=["an old one copied", "copied together", "clearly later", "in the same place"],
-)
-def test_a_moodle_archive_lowers_a_score_only_if_it_is_known_to_be_later(name, day, time, asks, term):
-    for file, program, packed, saved in (("a.zip", RIGHT, 5, 1000), (name, HALF, day, time)):
+@pytest.mark.parametrize(("day", "asks"), [(1, True), (5, True), (9, False)])
+@pytest.mark.parametrize("name", ["a.zip", "b.zip"])
+def test_a_moodle_archive_is_later_only_by_the_dates_within_it(name, day, asks, term):
+    for file, program, packed, saved in (("a.zip", RIGHT, 5, 1000), (name, HALF, day, 9000)):
         with zipfile.ZipFile(term.folder / file, "w") as archive:
             for entry, text in moodle([Attempt("Al Kim", "31", {"solver.py": program})]).items():
                 archive.writestr(zipfile.ZipInfo(entry, (2024, 9, packed, 0, 0, 0)), text)
