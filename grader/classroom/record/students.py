@@ -116,7 +116,7 @@ def _handles(member: Member) -> set[tuple[str, str]]:
     """The ids and names by which someone may have meant this student."""
     student = member.student
     if student.platform == "folder":
-        name = _without_copy_mark(student.id)
+        name = _given_name(member)
         ids = [name, *re.findall(r"\d{3,}", name)]
         called = [name, re.sub(r"@.*|\d", "", name)]
     else:
@@ -135,7 +135,7 @@ def _may_be_one(one: Member, other: Member, shared: str) -> bool:
     """For two who share an id or a name."""
     ours, theirs = one.student, other.student
     if ours.platform == theirs.platform == "folder":
-        return ours.id != theirs.id and _without_copy_mark(ours.id) == _without_copy_mark(theirs.id)
+        return _given_name(one) == _given_name(other)
     if "folder" in (ours.platform, theirs.platform):
         return True
     if shared == "id":
@@ -145,7 +145,9 @@ def _may_be_one(one: Member, other: Member, shared: str) -> bool:
     return renumbered and {v.download for v in one.versions}.isdisjoint(v.download for v in other.versions)
 
 
-def _without_copy_mark(name: str) -> str:
+def _given_name(member: Member) -> str:
+    """A plain submission's id, without what was added because the name was taken."""
+    name = member.entry if member.student.id.startswith(f"{member.entry}-") else member.student.id
     return re.sub(r" ?\(\d+\)$| -? ?[Cc]opy( \d+)?$", "", name)
 
 

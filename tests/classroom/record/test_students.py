@@ -103,6 +103,7 @@ def test_an_id_stays_with_its_file_or_folder(term):
     for _ in range(2):
         term.download("class", {"dee/solver.py": RIGHT})
         assert term.scores() == {"ann": 10, "ann.zip": 4, "bob": 4, "cy": 0, "dee": 4, "dee-2": 10}
+        assert "same student as dee-2" in term.state("dee")[1]
 
 
 @pytest.mark.parametrize("typed", ["1042", "DoeJo_1042", "doejo"])
