@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from bench import ROOT, BenchError, sections
-from bench.sections import against_peers, commands, large, regrade, scale, self_check
+from bench.sections import against_peers, commands, large, regrade, scale, self_check, similar
 from bench.table import HEADER, machine
 from bench.timing import pinned
 
@@ -19,6 +19,7 @@ SECTIONS = {
     "scale": scale.measure,
     "large": large.measure,
     "commands": commands.measure,
+    "similar": similar.measure,
 }
 
 
@@ -49,7 +50,11 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m bench", description="Times the grader and its peers.")
     parser.add_argument("sections", nargs="*", help=f"{', '.join(SECTIONS)} (default: all but scale)")
     for name, default, meaning in (
-        ("size", 100, "submissions in a class; regrade takes 3 times as many, scale 3 and 30 times"),
+        (
+            "size",
+            100,
+            "submissions in a class; regrade takes 3 times as many, scale and similar up to 30",
+        ),
         ("repeats", 3, "runs behind each median"),
         ("sample", 12, "submissions that the two valgrind peers grade"),
         ("cores", 2, "cores that every tool may use"),

@@ -21,6 +21,7 @@ class Run:
     status: int
     output: str
     peak_mb: float  # of the largest single process, children included
+    cpu_seconds: float
 
 
 def run(
@@ -53,7 +54,7 @@ def run(
         if status not in accept:
             said = printed[-1000:] + errors.read().decode(errors="replace")[-2000:]
             raise BenchError(f"`{shlex.join(map(str, command))}` ended with status {status}.\n{said}")
-    return Run(seconds, status, printed, usage.ru_maxrss / 1024)
+    return Run(seconds, status, printed, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def cores() -> int:

@@ -12,6 +12,7 @@ from bench.students import Student, named
 from bench.timing import Command, cores, run
 
 CHECK50_VERSION = "3.5.0"
+COMPARE50_VERSION = "1.2.15"
 
 _PLAIN_LEAK = "leak_innermost_arrays"
 _HERE = Path(__file__).resolve().parent
@@ -62,6 +63,17 @@ PEERS = (SANITIZERS, VALGRIND, CHECK50)
 def install() -> None:
     if not shutil.which("valgrind"):
         raise BenchError("Two of the peers need valgrind. Install it, or leave out the section `class`.")
-    if not (_CHECK50 / "bin" / "check50").exists():
-        run([sys.executable, "-m", "venv", _CHECK50], ROOT)
-        run([_CHECK50 / "bin" / "pip", "install", f"check50=={CHECK50_VERSION}"], ROOT)
+    _install("check50", CHECK50_VERSION)
+
+
+def install_compare50() -> Path:
+    """Returns the Python that has it. It is under the GPL, so it stays out of the grader's environment."""
+    return _install("compare50", COMPARE50_VERSION) / "bin" / "python"
+
+
+def _install(name: str, version: str) -> Path:
+    home = ROOT / ".bench" / f"{name}-{version}"
+    if not (home / "bin" / name).exists():
+        run([sys.executable, "-m", "venv", home], ROOT)
+        run([home / "bin" / "pip", "install", f"{name}=={version}"], ROOT)
+    return home

@@ -103,6 +103,20 @@ def make_parser() -> argparse.ArgumentParser:
     gradescope = command(platforms, "export:gradescope", "write an autograder zip")
     gradescope.add_argument("-o", "--out", type=Path, default=Path("autograder.zip"), metavar="FILE")
 
+    similar = command(commands, "similar:similar", "rank the pairs of submissions that share unusual code")
+    similar.add_argument(
+        "path", type=Path, metavar="PATH", help="a class as for `grade`, or a results folder"
+    )
+    for option, summary in (
+        ("--also", "also compare the class with this earlier term; may be repeated"),
+        ("--ignore", "starter code that everyone was given: a file, a folder or a zip; may be repeated"),
+    ):
+        similar.add_argument(option, type=Path, action="append", default=[], metavar="PATH", help=summary)
+    similar.add_argument("--json", action="store_true", help="print the pairs as JSON")
+    similar.add_argument(
+        "-o", "--out", type=Path, default=Path("similar.html"), metavar="FILE", help="default: similar.html"
+    )
+
     init = command(commands, "lab:init", "make a lab folder to edit")
     init.add_argument("folder", type=Path, metavar="DIR")
     expected = command(commands, "lab:expected", "rewrite expected/ from fixtures/")
@@ -111,7 +125,7 @@ def make_parser() -> argparse.ArgumentParser:
     solve = command(commands, "solve:solve", "run the reference solver", lab=False)
     solve.add_argument("input", type=Path, metavar="IN")
     solve.add_argument("output", type=Path, metavar="OUT")
-    for writer in (check, grade, canvas, moodle, gradescope, expected, solve):
+    for writer in (check, grade, canvas, moodle, gradescope, similar, expected, solve):
         stale = ", and export although the lab was edited" * (writer in (canvas, moodle))
         writer.add_argument(
             "--force", action="store_true", help=f"replace files that the grader did not write{stale}"

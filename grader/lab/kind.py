@@ -50,6 +50,7 @@ class Kind:
     needs_reference = False
     provided: ClassVar[Mapping[str, str]] = {}  # files for submissions that lack them
     provided_in: tuple[Path, ...] = ()
+    handout: ClassVar[Mapping[str, str]] = {}  # example code, which is no sign of copying
     review_rows: tuple[str, ...] = ()  # those that `review` can decide
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:

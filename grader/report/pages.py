@@ -63,7 +63,7 @@ class SubmissionPage(Value, frozen=True):
 
     def draw(self, sources: Sources | None, cache: Cache | None = None) -> bytes:
         """`sources` are those that were graded, if they can be had. `cache` keeps their colours."""
-        return _render(
+        return render(
             "feedback.html",
             submission=self._visible(),
             lab=self.config.name,
@@ -87,10 +87,10 @@ class SubmissionPage(Value, frozen=True):
 
 def class_page(results: Results) -> bytes:
     scores = sorted(s.score for s in results.submissions if s.score is not None)
-    return _render("class.html", results=results, scores=scores, charts=charts)
+    return render("class.html", results=results, scores=scores, charts=charts)
 
 
-def _render(template: str, **values: object) -> bytes:
+def render(template: str, **values: object) -> bytes:
     page = printable(_templates().get_template(template).render(values)).encode()
     return page + _checksum(page)
 

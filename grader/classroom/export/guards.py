@@ -16,9 +16,7 @@ def refuse_to_touch_results(target: Path, results_file: Path) -> None:
     others = (folder for folder in around if (folder / RESULTS).is_file() or (folder / stored.FILE).is_file())
     within = any(is_part_of_record(target, folder) for folder in (results_file.parent, *others))
     if within or target.resolve() == results_file.resolve():
-        raise InputError(
-            f"The export would replace {target}, a part of the results. Name another file with --out."
-        )
+        raise InputError(f"That would replace {target}, a part of the results. Name another file with --out.")
 
 
 def refuse_unapplied_marks(results: Results, out: Path) -> None:

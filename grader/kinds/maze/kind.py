@@ -13,6 +13,7 @@ from grader.kinds.maze.diagnosis.shrink import smallest
 from grader.kinds.maze.difference import difference
 from grader.kinds.maze.formats import case_of, is_answer, maze_of, read_maze
 from grader.kinds.maze.generate import loop_free_maze, small_mazes
+from grader.kinds.maze.handout import HANDOUT
 from grader.kinds.maze.model import OPEN, Maze, Shape
 from grader.kinds.maze.rubric import review
 from grader.kinds.maze.unseen import fail_stored_answers
@@ -29,6 +30,7 @@ class MazeKind(Kind):
     comparison = "course"
     provided: ClassVar[Mapping[str, str]] = {_HEADER: Path(__file__).with_name(_HEADER).read_text()}
     provided_in = (Path(__file__).parent,)
+    handout = HANDOUT
     review_rows = ("dynamic_array", "interface", "to_string")
 
     extra_text = staticmethod(extra_text)
