@@ -50,6 +50,10 @@ class Symbol:
         return self.kind == "enumerator" or self.node.has_word("const", "constexpr")
 
     @property
+    def is_reference(self) -> bool:
+        return any(part.type == "reference_declarator" for part in self.declarator.declarators())
+
+    @property
     def is_local(self) -> bool:
         return self.is_in("block", "function")
 

@@ -1,10 +1,8 @@
 """All that the source alone says about a submission, joined with the findings of its runs."""
 
-import re
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
+from grader.analysis.blocks import Blocks
 from grader.analysis.containers import container_uses, files_in_use
 from grader.analysis.outline import Outline
 from grader.analysis.syntax import parse
@@ -17,12 +15,9 @@ from grader.model.value import Value
 
 _MAX_PER_KIND = 8
 _UNSURE = "It is unclear whether this is an STL container."
-# The warning for a class that is not abstract is left out: there the pointer is usually the object's own.
-_DELETES_ABSTRACT = re.compile("deleting object of abstract class|that is abstract but has non-virtual destr")
-_DELETE_THROUGH_BASE = Advice(
-    "interface_delete",
-    "An object is deleted through a pointer to a base class whose destructor is not virtual, so its own "
-    "destructor never runs. Delete it through a pointer to its own class, or make it a local variable.",
+_DELETE_THROUGH_BASE = (
+    "This pointer's class has no virtual destructor, so a delete through it does not run the object's own "
+    "destructor. Use a pointer to the object's own class, or make the object a local variable."
 )
 
 
@@ -62,10 +57,10 @@ def _review(outline: Outline, binary: Binary, lab: Lab, found: list[Finding]) ->
             row if row.state == other.state else ReviewRow(row.id, "needs_person", _UNSURE, other.evidence)
             for row, other in zip(rows, stricter, strict=True)
         ]
-    if _DELETES_ABSTRACT.search(binary.warnings):
-        advice.insert(0, _DELETE_THROUGH_BASE)
+    for node, _, _ in Blocks(outline).deletes_through_base()[:1]:
+        advice.insert(0, Advice("interface_delete", _DELETE_THROUGH_BASE, outline.place(node)))
     containers = [use.finding(outline) for use in uses if use.sure and "stl_container" in kinds]
-    findings = _with_exit_explained(_without_repeats([*found, *containers]), outline)
+    findings = _without_repeats([*found, *containers])
     concerns = [finding.message for finding in findings if finding.kind == "tampering"][:1]
     if "tampering" in kinds and not concerns:
         concerns = low_level_concerns(outline, binary)
@@ -90,12 +85,3 @@ def _without_repeats(findings: list[Finding]) -> tuple[Finding, ...]:
     for finding in findings:
         by_kind.setdefault(finding.kind, {}).setdefault((finding.file, finding.line), finding)
     return tuple(finding for lines in by_kind.values() for finding in list(lines.values())[:_MAX_PER_KIND])
-
-
-def _with_exit_explained(findings: tuple[Finding, ...], outline: Outline) -> tuple[Finding, ...]:
-    """A student with a right destructor is baffled by a leak, unless told that it may never have run."""
-    leaks = [finding for finding in findings if finding.kind == "leak"]
-    if not leaks or not any(node.text == "exit" for node in outline.library_names()):
-        return findings
-    hint = "If the program ends with exit(), local objects are not destroyed: return from main instead."
-    return tuple(replace(f, message=f"{f.message} {hint}") if f is leaks[-1] else f for f in findings)

@@ -159,9 +159,8 @@ class Writes:
         self._add(Write(location, value, value, call, first=target.kind != "function"))
         if value.type in LISTS and not kind.levels:
             self._hand_over(kind.base.name, value)
-        is_reference = any(part.type == "reference_declarator" for part in target.declarator.declarators())
-        if (is_reference or self._is_pointer(target)) and not target.is_constant:
-            depth = 0 if is_reference else 1
+        if (target.is_reference or self._is_pointer(target)) and not target.is_constant:
+            depth = 0 if target.is_reference else 1
             alias = Location(target, depth, ((target.parent, call),) if call and target.parent else ())
             self._share(value, alias, depth + (target.node.type == "for_range_loop"), value)
 

@@ -19,6 +19,7 @@ class Run(Value, frozen=True):
     stdout: str = ""
     failure: Verdict | None = None
     reason: Mistake | None = None
+    input_unread: bool = False  # it is known never to have read its input file
 
 
 class JudgedRun(Value, frozen=True):

@@ -1,21 +1,26 @@
 """What the instrumented build's run on an input says about the ordinary build's run on it."""
 
 import re
+import signal
 from collections import Counter
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from grader.model.results import Finding, Mistake
 from grader.model.runs import Run
 from grader.model.value import Value
 from grader.run.endings import ENDLESS_RECURSION
+from grader.run.faults import Fault
 from grader.run.memory import Locator, Report
 from grader.run.runner import RawRun
 from grader.sandbox.job import Budget
 from grader.support.errors import GraderError
 from grader.support.text import excerpt
 
-_BROKE_OFF = "The program left in a way that stops the memory checker from reporting."
+_STACK_FULL = "The stack is full: put large arrays on the heap, and keep recursion shallow."
+_ONLY_ORDINARY = (
+    "It does not crash under the memory checker. Look for a variable that is used before it is set."
+)
 _NUMBER = re.compile(r"-?\d[\w.+-]*")
 
 
@@ -56,7 +61,7 @@ class BothRuns(Value, frozen=True):
             return False
         return checked.output == ordinary.output or (self.ordinary_passes and self.checked_passes)
 
-    def findings(self, locator: Locator) -> list[Finding]:
+    def faults(self, locator: Locator) -> list[Fault]:
         report, errors = self.report, locator.errors(self.report)
         if not report.started and not self.raw.output and not errors and self.ordinary.output:
             said = excerpt(self.raw.process.stderr.decode(errors="replace"), 200)
@@ -66,31 +71,30 @@ class BothRuns(Value, frozen=True):
         if self._crash_cost_the_row:  # it is not charged again for the blocks that it left behind
             return errors
         if report.ending == "ended":
-            return errors + locator.leaks(report)
+            return errors + locator.leaks(report, errors)
         if errors or not self.behave_alike():
             return errors
-        return locator.leaks(report) if report.ending else [Finding("tampering", _BROKE_OFF)]
+        return locator.leaks(report) if report.ending else [Fault("broke-off")]
 
-    def with_cause_of_crash(self, locator: Locator) -> Run:
+    def with_cause_of_crash(
+        self, locator: Locator, stack_bytes: int, more_stack_helps: Callable[[], bool]
+    ) -> Run:
         """The ordinary run. If it crashed, with the line that the instrumented run died at."""
         reason, report, fatal = self.ordinary.reason, self.report, self.report.fatal
         if not (reason and self._crash_cost_the_row):
             return self.ordinary
-        stack = fatal.stacks[0] if fatal and fatal.stacks else ()
-        if fatal and fatal.name == "stack-overflow" and stack and Counter(stack).most_common(1)[0][1] > 5:
+        stack = fatal.stack if fatal else ()
+        first = next((error.stack for error in report.errors if error.stack), ())
+        reason = replace(reason, place=locator.place(stack) or locator.place(first))
+        if report.overflowed(stack_bytes):
             repeated = [address for address, times in Counter(stack).items() if times > 2]
-            reason = replace(ENDLESS_RECURSION, place=locator.place(tuple(sorted(repeated))))
-        elif "segmentation" in reason.summary and (
-            not report.errors or (fatal and fatal.name == "stack-overflow")
-        ):
-            cure = "put large arrays on the heap, and keep recursion shallow"
-            advice = (
-                f"The stack is full: {cure}."
-                if fatal
-                else f"Either a variable is used before it is set, or the stack is full: {cure}."
-            )
-            reason = Mistake("crash", reason.summary, advice=advice, place=locator.place(stack))
-        else:
-            first = next((error.stacks[0] for error in report.errors if error.stacks), ())
-            reason = replace(reason, place=locator.place(stack) or locator.place(first))
+            if max(Counter(stack).values(), default=0) > 5:
+                reason = replace(ENDLESS_RECURSION, place=locator.place(tuple(sorted(repeated))))
+            else:
+                reason = replace(reason, advice=_STACK_FULL)
+        elif self.ordinary_status == -signal.SIGSEGV and not report.errors:
+            if more_stack_helps():
+                reason = replace(reason, advice=_STACK_FULL)
+            elif report.ending == "ended":
+                reason = replace(reason, advice=_ONLY_ORDINARY)
         return replace(self.ordinary, reason=reason)

@@ -1,5 +1,6 @@
 """A C++ submission: the ordinary build decides the rows, and the instrumented one finds memory faults."""
 
+import functools
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from grader.model.runs import Run
 from grader.model.sources import Sources
 from grader.run.both_runs import BothRuns, room_for_checker
 from grader.run.endings import run_of
+from grader.run.faults import findings_of
 from grader.run.memory import Locator, read_report
 from grader.run.program import MemoryCheck, Passes, Program
 from grader.run.proof import prove_compiler, proven_compiler
@@ -65,19 +67,21 @@ class Compiled(Program):
         reports = list(map(read_report, repeats))
         locator = Locator(self.sources, lambda addresses: self._compiler.lines_of(checked.path, addresses))
         locator.learn(reports)
-        runs, findings, concerns, advice = list(runs), [], [], []
+        runs, faults, concerns, advice = list(runs), [], [], []
         for row, raw, report in zip(rows, repeats, reports, strict=True):
             case, run, repeat = cases[row], runs[row], run_of(raw, roomy, self.sources)
             both = BothRuns(
                 run, self._statuses[case.input], passes(case, run), raw, repeat, passes(case, repeat), report
             )
-            runs[row] = both.with_cause_of_crash(locator)
-            findings += both.findings(locator)
+            more_stack_helps = functools.partial(self._survives_with_stack, case.input, roomy.stack_bytes)
+            runs[row] = both.with_cause_of_crash(locator, self._budget.stack_bytes, more_stack_helps)
+            faults += both.faults(locator)
             advice += locator.advice(report)
             if not both.behave_alike():
                 concerns.append(_DIFFERENT.format(self._lab.config.rows[row].id))
+        findings = findings_of(faults, self._lab.config.deduction.kinds)
         return MemoryCheck(
-            runs, "checked", findings, concerns=concerns[:1], advice=list(dict.fromkeys(advice))
+            runs, "checked", findings, faults, concerns=concerns[:1], advice=list(dict.fromkeys(advice))
         )
 
     def debug_commands(self) -> tuple[str, ...]:
@@ -130,6 +134,11 @@ class Compiled(Program):
     def _execute(self, binary: Binary, text: str, budget: Budget) -> RawRun:
         program = replace(Command.compiled(binary, self._compiler.tool), preload=self._preload)
         return self._runner.run(program, text, budget)
+
+    def _survives_with_stack(self, text: str, stack_bytes: int) -> bool:
+        budget = replace(self._budget, stack_bytes=stack_bytes)
+        process = self._execute(self._ordinary, text, budget).process
+        return process.status >= 0 and not process.exceeded
 
     def _run(self, text: str, budget: Budget) -> Run:
         raw = self._execute(self._ordinary, text, budget)

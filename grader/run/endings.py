@@ -16,15 +16,15 @@ from grader.support.text import excerpt
 ENDLESS_RECURSION = Mistake(
     "endless_recursion",
     "A function calls itself without end, until the stack is full.",
-    advice="Check the base cases, and mark where you have been before you recurse, not after.",
+    advice="Check the cases in which it stops, and whether it can come back to where it has already been.",
 )
 _SIGNALS = {
     signal.SIGSEGV: "it used memory that is not its own (segmentation fault)",
     signal.SIGBUS: "it used memory that is not its own (bus error)",
     signal.SIGFPE: "it divided by zero (arithmetic error)",
     signal.SIGABRT: "it was aborted",
-    signal.SIGILL: "it ran off the end of a function that must return a value (illegal instruction)",
-    signal.SIGTRAP: "it ran off the end of a function that must return a value (trap)",
+    signal.SIGILL: "it reached code that cannot be run (illegal instruction)",
+    signal.SIGTRAP: "it reached code that cannot be run (trap)",
 }
 
 
@@ -49,7 +49,7 @@ def run_of(raw: RawRun, budget: Budget, sources: Sources) -> Run:
         failure, reason = "crash", _raised(stderr, sources)
     elif not raw.output.strip():
         reason = _silent(raw, stderr or stdout)
-    return Run(raw.output, stdout, failure, reason)
+    return Run(raw.output, stdout, failure, reason, raw.input_unread)
 
 
 def _limit(process: ProcessResult, budget: Budget) -> tuple[Verdict, str]:
@@ -80,22 +80,20 @@ def _signalled(number: int, stderr: str) -> Mistake:
 
 def _raised(stderr: str, sources: Sources) -> Mistake:
     frames = re.findall(r'File ".*/src/(.*)", line (\d{1,9})\b', stderr)
-    place = next(
-        (sources.place(file, int(line)) for file, line in frames[::-1] if file in sources.files), None
-    )
+    places = [sources.place(file, int(line)) for file, line in frames[::-1] if file in sources.files]
+    place = next(iter(places), None)
     error = stderr.strip().rpartition("\n")[2]
-    if error.startswith("RecursionError"):
-        return replace(ENDLESS_RECURSION, place=place)
+    if error.startswith("RecursionError"):  # the last straw may have been any helper
+        return replace(ENDLESS_RECURSION, place=max(places, key=places.count, default=None))
     name = excerpt(error.partition(":")[0])
     return Mistake("crash", f"The program crashed with {name}.", excerpt(error, 120), place=place)
 
 
 def _silent(raw: RawRun, console: str) -> Mistake:
-    advice = "Write your answer to the file named by the second argument (argv[2])."
+    advice = "The answer belongs in the file named by the second argument (argv[2])."
     if raw.other_files:
         summary = f'The program wrote a file "{excerpt(raw.other_files[0], 40)}" instead of the output file.'
         return Mistake("no_output", summary, advice=advice)
-    advice = f"Read the file named by the first argument (argv[1]). {advice}"
     return Mistake("no_output", "The program left the output file empty.", _last_words(console), advice)
 
 

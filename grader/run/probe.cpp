@@ -115,21 +115,27 @@ size_t group_by_site() {
     return count;
 }
 
-void finish(const char* how) {
-    if (__atomic_test_and_set(&finished, __ATOMIC_SEQ_CST)) return;
+// Returns whether anything has leaked.
+bool finish(const char* how) {
+    if (__atomic_test_and_set(&finished, __ATOMIC_SEQ_CST)) return false;
+    bool leaked = false;
     for (size_t i = 0, count = group_by_site(); i < count; ++i) {
         if (!sites[i].own) continue;
+        leaked = true;
         say("\nleak ", sites[i].blocks), say(" ", sites[i].bytes);
         for (size_t frame = 1; frame < FRAMES && sites[i].frames[frame]; ++frame)
             say(" 0x", (uintptr_t)sites[i].frames[frame], 16);
     }
     say("\n"), say(how), say(" "), say(token), say("\n");
+    return leaked;
 }
 
 void on_death() { finish("died"); }
 
-// Runs after the program's own static destructors.
-__attribute__((destructor(101))) void stop() { finish("ended"); }
+// Runs after the program's own static destructors. The stack shows whether an exit() skipped the local ones.
+__attribute__((destructor(101))) void stop() {
+    if (finish("ended")) say("left from\n"), __sanitizer_print_stack_trace();
+}
 
 __attribute__((constructor(101))) void start() {
     if (__read(0, token, sizeof token - 1) <= 0) return;
@@ -137,6 +143,7 @@ __attribute__((constructor(101))) void start() {
     __sanitizer_set_death_callback(on_death);
     __cxa_at_quick_exit(stop, 0);
     if (__sanitizer_install_malloc_and_free_hooks(on_allocate, on_free)) say("started\n");
+    say("stack 0x", (uintptr_t)__builtin_frame_address(0), 16), say("\n");
 }
 
 }  // namespace
@@ -152,7 +159,7 @@ const char* __asan_default_options() {
 }
 
 // The ways out that skip destructors must not skip the report. The linker's --wrap leads here.
-void __wrap__exit(int status) { finish("ended"), __real__exit(status); }
+void __wrap__exit(int status) { stop(), __real__exit(status); }
 void __wrap__Exit(int status) { __wrap__exit(status); }
 
 // library.cpp calls this where a string method is used against its rules.
@@ -164,12 +171,18 @@ void __grader_string_misused(const char* method) {
 }
 
 #ifndef __clang__  // whose runtime has this handler, and writes the same words
-struct BoundsCheck { const char* file; uint32_t line, column; };
+struct TypeName { uint16_t kind, info; char name[1]; };  // info: twice log2 of the bits, plus 1 if signed
+struct BoundsCheck { const char* file; uint32_t line, column; TypeName *array, *index; };
 
-void __ubsan_handle_out_of_bounds(BoundsCheck* check, uintptr_t) {
+void __ubsan_handle_out_of_bounds(BoundsCheck* check, uintptr_t index) {
     if (check->column == ~0u) return;
     check->column = ~0u;
-    say("\n"), say(check->file), say(":", check->line), say(":0: runtime error: index out of bounds\n");
+    int spare = 8 * sizeof index - (1 << check->index->info / 2);
+    if (check->index->info % 2 && spare > 0) index = (intptr_t)(index << spare) >> spare;
+    bool negative = (intptr_t)index < 0;
+    say("\n"), say(check->file), say(":", check->line), say(":0: runtime error: index ");
+    say(negative ? "-" : "", negative ? -index : index);
+    say(" out of bounds for type "), say(check->array->name), say("\n");
 }
 #endif
 }

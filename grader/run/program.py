@@ -12,6 +12,7 @@ from grader.model.results import Advice, CheckState, Finding
 from grader.model.runs import Case, Run
 from grader.model.sources import Sources
 from grader.model.value import Value
+from grader.run.faults import Fault
 from grader.run.runner import Runner, budget_of
 from grader.sandbox.job import Budget
 from grader.sandbox.threads import parallel_map
@@ -24,6 +25,7 @@ class MemoryCheck(Value, frozen=True):
     runs: list[Run]  # those that were checked, where a crash has gained its cause and its line
     state: CheckState
     findings: Sequence[Finding] = ()
+    faults: Sequence[Fault] = ()  # the evidence behind the findings
     notes: Sequence[str] = ()
     concerns: Sequence[str] = ()
     advice: Sequence[Advice] = ()

@@ -122,7 +122,8 @@ def _catch_known_faults(builder: Builder, checker: Checker) -> None:
         raw = runner.run(program, name, budget_of(Limits()))
         report = read_report(raw)
         locator.learn([report])
-        found = [(finding.kind, finding.line) for finding in locator.errors(report) + locator.leaks(report)]
+        faults = locator.errors(report) + locator.leaks(report)
+        found = [(fault.kind, fault.finding().line) for fault in faults]
         if found != expected or report.ending != "ended":
             said = raw.process.stderr.decode(errors="replace")
             raise GraderError(f"it misjudged the {name} test program" + (f": {said}" if said else ""))

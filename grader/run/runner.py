@@ -1,9 +1,11 @@
 """Runs `program IN OUT` in a fresh folder, and says how the run ended."""
 
 import contextlib
+import functools
 import itertools
 import os
 import stat
+import time
 from pathlib import Path
 
 from grader.compiler.builder import Binary
@@ -42,6 +44,7 @@ class RawRun(Value, frozen=True):
     output: str
     other_files: tuple[str, ...]  # what the program wrote beside, or instead of, its output file
     token: str
+    input_unread: bool = False
 
 
 def budget_of(limits: Limits) -> Budget:
@@ -56,6 +59,7 @@ class Runner:
     def run(self, command: Command, text: str, budget: Budget) -> RawRun:
         # Some solutions open their output with fstream, which needs the file to be there.
         folder = self._space.write(f"run-{next(self._numbers)}", {INPUT: text.encode(), OUTPUT: b""})
+        os.utime(folder / INPUT, (0, time.time()))  # a read will set the time of access
         token = os.urandom(16).hex() if command.instrumented else ""
         job = Job(
             argv=(*command.argv, INPUT, OUTPUT),
@@ -75,9 +79,24 @@ class Runner:
             process = execute(job)
             output = b"" if process.exceeded else _read_regular(folder / OUTPUT, budget.output_bytes)
             others = sorted(set(os.listdir(folder)) - {INPUT, OUTPUT})
+            unread = _never_accessed(folder / INPUT) and self._reads_leave_a_trace
         finally:
             remove_folder(folder)
-        return RawRun(process, output.decode(errors="surrogateescape"), tuple(others), token)
+        return RawRun(process, output.decode(errors="surrogateescape"), tuple(others), token, unread)
+
+    @functools.cached_property
+    def _reads_leave_a_trace(self) -> bool:
+        """They do not on a disk that is mounted noatime."""
+        file = self._space.write(f"run-{next(self._numbers)}", {INPUT: b"0"}) / INPUT
+        os.utime(file, (0, time.time()))
+        file.read_bytes()
+        return not _never_accessed(file)
+
+
+def _never_accessed(path: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return path.lstat().st_atime == 0
+    return False
 
 
 def _read_regular(path: Path, limit: int) -> bytes:
