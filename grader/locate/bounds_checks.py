@@ -49,4 +49,7 @@ def _faults(checks: list[Node]) -> Iterator[tuple[Node, str]]:
     for side, others, theirs in (("start", upper, lower), ("end", lower, [*upper, *at_size])):
         for check in others if lower and upper else ():
             if all(other.first.text != check.first.text for other in theirs):
-                yield check, f"Which of these checks keeps {quoted(check.first)} from going past the {side}?"
+                yield (
+                    theirs[0],
+                    f"Which of these checks keeps {quoted(check.first)} from going past the {side}?",
+                )

@@ -53,15 +53,14 @@ class _Overrun:
         found = [*self._wrong_length(), *self._swapped_arguments(), *self._swapped_indexes()]
         accesses = self.accesses[: 1 if self.is_known else None]
         loops = [loop for access in accesses if (loop := self._loop(_index(access)))]
-        for loop in filter(self._runs_too_far, loops):
-            look = f"Look at how far this loop counts: {quoted(sizes.header(loop))}."
-            found.append(self._suspect(loop, look, "Count from 0 to one less than the size."))
+        found += map(self._too_far, filter(self._runs_too_far, loops))
         index = _index(self.accesses[0]) if self.is_known else NOTHING
         if not loops:
             checks = faulty_checks(self.blocks, self.fault.calls)
             found += [replace(check, message=f"{self._lead} {check.message}") for check in checks]
             if not found and self._is_below is not None and len(sizes.variables(self.blocks, index)) == 1:
                 found += self._wrong_check(index, self._argument(index))
+        found = found or list(self._off_by_one())
         found = [*found, self._suspect(index or self.fault.calls[0], "Look at the index here.")]
         if len(found) == 1 and not sizes.offset(index) and (argument := self._argument(index)):
             found.append(self._suspect(argument, "Look at what this call passes."))
@@ -165,6 +164,23 @@ class _Overrun:
             is_whole = access.parent.type != access.type
             if is_whole and 2 * alike.count(ours) < len(alike):
                 yield self._suspect(access, "These indexes are in another order than elsewhere.")
+
+    def _off_by_one(self) -> Iterator[Suspect]:
+        """For an index that cannot be followed: a length cut short, or a loop that reaches its bound."""
+        for node in (
+            node for place in self.fault.made[:1] for node in self.blocks.at(place, "new_declarator")
+        ):
+            if sizes.offset(node.part("length")) < 0:
+                yield self._suspect(node, "Look at the size that it is made with.")
+        for place in self.fault.calls[:2]:
+            for node in self.blocks.at(place, "identifier")[-1:]:
+                for loop in sizes.loops_around(node):
+                    if sizes.lowest(loop) == 0 and sizes.test_of(loop) and sizes.excess(loop) > 0:
+                        yield self._too_far(loop)
+
+    def _too_far(self, loop: Node) -> Suspect:
+        look = f"Look at how far this loop counts: {quoted(sizes.header(loop))}."
+        return self._suspect(loop, look, "Count from 0 to one less than the size.")
 
     def _loop(self, index: Node) -> Node:
         """The loop whose counter is the index, here or in the caller."""

@@ -79,14 +79,17 @@ def _files(
     # A program may also crash before it comes to read, and a lab's answer need not depend on its input.
     ran_through = not any(run.failure for run in runs) and len({case.expected for case in lab.cases}) > 1
     if unread and (reading or ran_through):
-        found = replace(found, tests=tuple(map(_without_input, found.tests)), smallest=None)
+        # With no line to blame, an empty output is as much a clue as the unread input.
+        still_true = (*_TRUE_WITHOUT_INPUT, *(() if reading else ("no_output",)))
+        tests = tuple(_without_input(row, still_true) for row in found.tests)
+        found = replace(found, tests=tests, smallest=None)
     return found, [*reading, *writing]
 
 
-def _without_input(row: Row) -> Row:
+def _without_input(row: Row, still_true: tuple[str, ...]) -> Row:
     if not row.diagnosis:
         return row
-    kept = [mistake for mistake in row.diagnosis.mistakes if mistake.kind in _TRUE_WITHOUT_INPUT]
+    kept = [mistake for mistake in row.diagnosis.mistakes if mistake.kind in still_true]
     return replace(row, diagnosis=Diagnosis.of(*kept, files.UNREAD))
 
 
