@@ -11,8 +11,8 @@ from grader.compiler.preprocessed import Line
 NAMES = ("identifier", "field_identifier", "type_identifier", "namespace_identifier")
 CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 LISTS = ("argument_list", "initializer_list", "parameter_list")
-_LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
-CONTROL = ("if_statement", "switch_statement", *_LOOPS)
+LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
+CONTROL = ("if_statement", "switch_statement", *LOOPS)
 _WRAPPERS = (
     *("parenthesized_declarator", "reference_declarator", "variadic_declarator"),
     *("abstract_parenthesized_declarator", "abstract_reference_declarator"),

@@ -1,7 +1,9 @@
 """Joins the runs, the memory check and the source review into one assessment, still without points."""
 
+from msgspec.structs import replace
+
 from grader.analysis.review import SourceReview
-from grader.judge.rows import explain_rows, judge_rows, try_more_inputs
+from grader.judge.rows import explain_rows, judge_rows, odd_input_advice, small_failing_input
 from grader.lab.kind import Lab
 from grader.lab.options import Options
 from grader.model.results import MEMORY_FAULTS, Assessment
@@ -15,10 +17,18 @@ def assessment_of(
     if memory.state == "not_checked" and not options.allow_unchecked_memory and not review.tampered:
         raise GraderError(" ".join(memory.notes))
     judged_runs = judge_rows(lab, memory.runs, program.run, program.sources.digest(), options.threads)
-    rows = explain_rows(lab, judged_runs, program.run)
-    smallest, advice = (
-        try_more_inputs(lab, judged_runs, program, options.threads) if options.try_more_inputs else (None, [])
-    )
+    progress = lab.kind.progress(review.outline, judged_runs)
+    so_far = [lab.kind.mistakes_so_far(review.outline, judged) for judged in judged_runs if progress]
+    rows = explain_rows(lab, judged_runs, program.run, so_far)
+    smallest = None if progress else small_failing_input(lab, judged_runs, program)
+    advice = [
+        *memory.advice,
+        *(a for a in review.advice if not progress or a.kind not in lab.kind.late_advice),
+    ]
+    if options.try_more_inputs:
+        smallest = smallest and replace(smallest, rerun=program.debug_commands())
+        if all(judged.passed for judged in judged_runs):
+            advice[:0] = odd_input_advice(lab, program, options.threads)
     # The deduction is taken once, and only from the tests' points.
     memory_matters = (
         not review.findings
@@ -32,9 +42,9 @@ def assessment_of(
         memory=memory.state,
         containers="checked" if program.binary else "not_applicable",
         review=review.rows,
-        advice=(*advice, *memory.advice, *review.advice),
+        advice=tuple(advice),
         notes=tuple(memory.notes),
         suspicions=(*(memory.concerns if memory_matters else ()), *review.concerns),
         smallest=smallest,
-        progress=lab.kind.progress(review.outline, judged_runs),
+        progress=progress,
     )

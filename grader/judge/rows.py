@@ -1,5 +1,7 @@
 """Judges the runs on the lab's inputs, and explains each that fails."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from grader.judge.diff import judge, line_difference
@@ -13,10 +15,11 @@ from grader.support.text import squeeze
 _QUICK_RUN_SECONDS = 0.25
 _UNKNOWN = Mistake("unknown", "The output is not the expected one.")
 _SPACING = Mistake("spacing", "Only spacing or extra text differs, but this lab's comparison counts that.")
+UNFINISHED = Mistake("unfinished", "The program is not finished, so it cannot pass yet.")
 WROTE_TO_STDOUT = Mistake(
     "wrote_to_stdout",
     "Your answer went to the screen, not into the output file.",
-    advice="Open the file named by the second argument (argv[2]) and write there.",
+    advice="It belongs in the file named by the second argument (argv[2]).",
 )
 
 
@@ -33,49 +36,56 @@ def judge_rows(
     return lab.kind.fail_stored_answers(judged_runs, run_program, seed, threads)
 
 
-def explain_rows(lab: Lab, judged_runs: list[JudgedRun], run_program: RunProgram) -> tuple[Row, ...]:
-    """The result of each test that ran. `score` adds those that were not run."""
-    failed = not all(judged.passed for judged in judged_runs)
-    mistakes = lab.kind.diagnose(judged_runs, run_program) if failed else None
-    rows = []
+def explain_rows(
+    lab: Lab, judged_runs: list[JudgedRun], run_program: RunProgram, mistakes: Sequence[list[Mistake]] = ()
+) -> tuple[Row, ...]:
+    """The result of each test that ran, diagnosed unless `mistakes` are given. `score` adds the others."""
+    if not mistakes and not all(judged.passed for judged in judged_runs):
+        mistakes = lab.kind.diagnose(judged_runs, run_program)
+    rows, told = [], set[str]()
     for index, (config, judged) in enumerate(zip(lab.config.rows, judged_runs, strict=False)):
         row = Row(config.id, judged.fixed.case.title, judged.verdict, note=judged.note)
-        if mistakes and not judged.passed:
+        if not judged.passed:
+            diagnosis = _diagnosis(lab, judged, mistakes[index])
+            # A report explains a mistake at the first test that has it, so the picture is of a new one.
+            new_first = sorted(diagnosis.mistakes, key=lambda mistake: mistake.summary in told)
+            told.update(mistake.summary for mistake in diagnosis.mistakes)
             row = replace(
                 row,
-                diagnosis=_diagnosis(lab, judged, mistakes[index]),
-                difference=_difference(lab, judged),
+                diagnosis=diagnosis,
+                difference=None if diagnosis.kind == UNFINISHED.kind else _difference(lab, judged, new_first),
                 note="The fixed input passed; what follows is from a new one." if judged.instead_of else "",
             )
         rows.append(row)
     return tuple(rows)
 
 
-def try_more_inputs(
-    lab: Lab, judged_runs: list[JudgedRun], program: Program, threads: int
-) -> tuple[FailingInput | None, list[Advice]]:
-    """For a wrong program, a tiny input that shows it. For a right one, advice from odd inputs."""
+def small_failing_input(lab: Lab, judged_runs: list[JudgedRun], program: Program) -> FailingInput | None:
+    if all(judged.passed for judged in judged_runs):
+        return None
+    return lab.kind.smallest(judged_runs, lambda case: _quick_run(lab, case, program))
 
-    def quick_run(case: Case) -> JudgedRun:
-        return judge(case, program.run(case.input, _QUICK_RUN_SECONDS), lab.comparison, lab.kind)
 
-    if not all(judged.passed for judged in judged_runs):
-        smallest = lab.kind.smallest(judged_runs, quick_run)
-        return smallest and replace(smallest, rerun=program.debug_commands()), []
+def odd_input_advice(lab: Lab, program: Program, threads: int) -> list[Advice]:
+    """For a program that passes every test."""
     advice = []
-    for judged in parallel_map(quick_run, lab.kind.odd_cases(), threads):
+    for judged in parallel_map(lambda case: _quick_run(lab, case, program), lab.kind.odd_cases(), threads):
         if not judged.passed:
-            difference = _difference(lab, judged)
+            difference = _difference(lab, judged, ())
             what = difference.message if difference else (judged.run.reason or _UNKNOWN).summary
             advice.append(Advice("odd_input", f"It goes wrong on an odd shape, {judged.case.title}. {what}"))
-    return None, advice
+    return advice
 
 
-def _difference(lab: Lab, judged: JudgedRun) -> Difference | None:
+def _quick_run(lab: Lab, case: Case, program: Program) -> JudgedRun:
+    return judge(case, program.run(case.input, _QUICK_RUN_SECONDS), lab.comparison, lab.kind)
+
+
+def _difference(lab: Lab, judged: JudgedRun, mistakes: Sequence[Mistake]) -> Difference | None:
     if judged.verdict != "wrong_output":
         return None
     output = judged.run.output if lab.comparison == "exact" else lab.kind.as_text(judged.run.output)
-    own = lab.kind.difference(replace(judged, run=replace(judged.run, output=output)))
+    own = lab.kind.difference(replace(judged, run=replace(judged.run, output=output)), mistakes)
     return own or line_difference(judged.case.expected, output)
 
 

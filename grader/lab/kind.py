@@ -52,6 +52,7 @@ class Kind:
     provided_in: tuple[Path, ...] = ()
     handout: ClassVar[Mapping[str, str]] = {}  # example code, which is no sign of copying
     review_rows: tuple[str, ...] = ()  # those that `review` can decide
+    late_advice: tuple[str, ...] = ()  # the kinds of advice that an unfinished program is spared
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
         """The test's input and right answer. None if the key does not fit the fixture."""
@@ -75,8 +76,8 @@ class Kind:
         """Fails each passed test whose answer turns out to be stored or constant."""
         return list(judged_runs)
 
-    def difference(self, judged: JudgedRun) -> Difference | None:
-        """Where a wrong output first goes wrong. None leaves that to a comparison of lines."""
+    def difference(self, judged: JudgedRun, mistakes: Sequence[Mistake]) -> Difference | None:
+        """Where a wrong output shows one of the mistakes. None leaves that to a comparison of lines."""
         return None
 
     def diagnose(self, judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[list[Mistake]]:
@@ -98,6 +99,10 @@ class Kind:
     def progress(self, outline: Any, judged_runs: Sequence[JudgedRun]) -> Progress | None:
         """Where an unfinished program stands. The `analysis.outline.Outline` is None for a script."""
         return None
+
+    def mistakes_so_far(self, outline: Any, judged: JudgedRun) -> list[Mistake]:
+        """In place of `diagnose` for an unfinished program: the mistakes in the steps that it has begun."""
+        return []
 
     def suspects(self, outline: Any, found: Assessment) -> list[Suspect]:
         """The lines behind the diagnosed mistakes, read from an `analysis.outline.Outline`."""

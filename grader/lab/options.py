@@ -19,7 +19,7 @@ class Options(Value, frozen=True, kw_only=True):
     allow_unchecked_memory: bool = False  # for one's own code on one's own machine
     instrumented: bool = True  # also make the build that checks memory
     try_edits: bool = True  # search for the small edit that mends a wrong program
-    try_more_inputs: bool = False  # look for the smallest failing input, or try odd ones
+    try_more_inputs: bool = False  # try a right program on odd inputs, and say how to debug a wrong one
 
 
 def default_options(lab: Lab) -> Options:

@@ -47,6 +47,8 @@ class Mistake(Value, frozen=True):
     detail: str = ""
     advice: str = ""
     place: Place | None = None
+    spot: tuple[int, ...] = ()  # the cell that shows it: section, layer, row and column, from 0
+    mixups: tuple[tuple[str, str], ...] = ()  # each thing that was expected, and what came in its place
 
 
 class Diagnosis(Value, frozen=True):
@@ -71,14 +73,14 @@ class Panel(Value, frozen=True):
     grid: bool = True
     first_row: int = 1
     first_column: int = 1
-    context: bool = False  # the first difference is in another panel, so a short report leaves this one out
+    context: bool = False  # the difference is in another panel, so a short report leaves this one out
     solid: str = ""  # the characters whose cells are drawn filled in
     faint: str = ""
     highlighted: str = ""
 
 
 class Difference(Value, frozen=True):
-    """Where the output first goes wrong. Positions count from 1."""
+    """Where the output shows its mistake, or else first goes wrong. Positions count from 1."""
 
     message: str
     section: str | None = None

@@ -1,6 +1,7 @@
 """The C++ program around one folder: its units, all that they include, and nothing else."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping
 
 from grader.intake import names
@@ -9,10 +10,11 @@ from grader.intake.sources.includes import Finder, repair, standard_name
 from grader.intake.sources.scan import Include, Live, scan
 from grader.intake.sources.tree import Tree
 from grader.model.sources import Sources
-from grader.support.cpp import bare_code
+from grader.support.cpp import bare_code, blank
 
 _SOURCE_FOLDERS = {"src", "source", "sources", "source files", "lib"}
 _MAX_ROUNDS = 4
+_CLASS = re.compile(r"(?<!enum )\bclass\s++(\w{1,60}+)[\w\s:,]{0,200}+\{")
 
 
 def units_of(tree: Tree) -> list[str]:
@@ -78,11 +80,23 @@ class Program:
         if left := [unit for unit in others if unit not in self._links and not self._is_aside(unit)]:
             self._notes.append(f"Left out {names.listing(left)}: not part of the program.")
 
+    def _unincluded_classes(self) -> list[str]:
+        """Beside a program that has no class, a header with one is meant to be part of it."""
+        own = [path for path in self._links if path[0] != "/" and names.base(path) not in self._provided]
+        if any(_CLASS.search(blank(self._text(path), literals=True)) for path in own):
+            return []
+        return [
+            f"No .cpp file includes {names.base(header)}, so its class {found[1]} is not part of the program."
+            for header in self._tree.having(names.HEADERS)
+            if header not in self._links and names.base(header) not in self._provided and self._usable(header)
+            if (found := _CLASS.search(blank(self._tree.peek(header), literals=True)))
+        ]
+
     def sources(self) -> Sources:
         root = posixpath.commonpath([names.folder(path) for path in self._links if path[0] != "/"])
         final = {path: path[1:] if path[0] == "/" else path[len(root) :].lstrip("/") for path in self._links}
         files = {final[path]: self._text(path) for path in sorted(final, key=final.__getitem__)}
-        notes = list(self._notes)
+        notes = [*self._notes, *self._unincluded_classes()]
         for path, links in self._links.items():
             targets = [(include, target and final[target]) for include, target in links]
             files[final[path]], repairs = repair(final[path], self._text(path), targets, files)

@@ -1,16 +1,22 @@
-"""Where an output first differs from the expected one, by section, layer, row and column."""
+"""Where an output differs from the expected one, by section, layer, row and column."""
+
+from collections.abc import Sequence
+from itertools import islice
 
 from grader.judge.diff import first_difference
+from grader.kinds.maze.formats import LAYER_HEADING
 from grader.kinds.maze.model import DEAD_END, OPEN, WALL, Shape
 from grader.kinds.maze.parse import Layer, Section, parse
-from grader.model.results import Difference, Panel
+from grader.model.results import Difference, Mistake, Panel
 from grader.support.text import common_length, count, excerpt, printable, squeeze
 
 _MAX_CELLS, _MAX_SIDE = 2400, 40  # what a page draws of a large maze, around the difference
+_MAX_LINES = 4
 _NO_LAYER = Layer("", [])
 
 
-def difference(expected: str, output: str, shape: Shape) -> Difference | None:
+def difference(expected: str, output: str, shape: Shape, mistakes: Sequence[Mistake]) -> Difference | None:
+    """At the first of the mistakes that a cell shows; otherwise the first difference."""
     if "\0" in output or "\udc80" <= max(output, default="") <= "\udcff":
         return Difference("The output holds bytes that are not text.")
     right, written = parse(expected, shape), parse(output, shape)
@@ -18,6 +24,11 @@ def difference(expected: str, output: str, shape: Shape) -> Difference | None:
         lines = count(output.strip().count("\n") + 1, "line")
         return Difference(f'No maze is drawn in the output\'s {lines}. It starts: "{excerpt(output, 50)}".')
     written[0] = Section(written[0].text[-1:], written[0].layers)  # text before the first heading is free
+    for spot in (mistake.spot for mistake in mistakes if mistake.spot):
+        # The mazes are counted, so that stray text cannot shift them.
+        ours, theirs = ([s for s in sections if s.layers][spot[0] :][:1] for sections in (right, written))
+        if ours and theirs and _cell(theirs[0], *spot[1:]) not in ("", _cell(ours[0], *spot[1:])):
+            return _in_layer(ours[0], theirs[0], *spot[1:])
     place = first_difference(list(map(_structure, right)), list(map(_structure, written)))
     if place is None:
         return None
@@ -32,7 +43,10 @@ def difference(expected: str, output: str, shape: Shape) -> Difference | None:
         where = (
             "At the start" if place[0] == 0 else "After the " + ("first", "second")[place[0] > 1] + " maze"
         )
-        return Difference(f"{where}: expected {next(said)}, found {next(said)}.", _name(wanted or found))
+        panels = _lines(where, wanted.text, found.text) if wanted and found and wanted.text else ()
+        return Difference(
+            f"{where}: expected {next(said)}, found {next(said)}.", _name(wanted or found), panels=panels
+        )
     return _in_layer(wanted, found, place[2], place[4] if len(place) > 4 else None)
 
 
@@ -47,9 +61,18 @@ def _name(section: Section | None) -> str:
     return excerpt(" ".join(section.text), 30).rstrip(":") if section else ""
 
 
-def _in_layer(wanted: Section, found: Section, index: int, row: int | None) -> Difference:
-    name, column = _name(wanted), None
-    right, written = (s.layers[index] if index < len(s.layers) else _NO_LAYER for s in (wanted, found))
+def _layer(section: Section, index: int) -> Layer:
+    return section.layers[index] if index < len(section.layers) else _NO_LAYER
+
+
+def _cell(section: Section, layer: int, row: int, column: int) -> str:
+    return "".join(_layer(section, layer).rows[row : row + 1])[column : column + 1]
+
+
+def _in_layer(
+    wanted: Section, found: Section, index: int, row: int | None, column: int | None = None
+) -> Difference:
+    name, right, written = _name(wanted), _layer(wanted, index), _layer(found, index)
     if _NO_LAYER in (right, written):
         problem = f"expected {count(len(wanted.layers), 'layer')}, found {len(found.layers)}"
     elif row is None:
@@ -60,33 +83,35 @@ def _in_layer(wanted: Section, found: Section, index: int, row: int | None) -> D
         problem = f"expected {count(len(right.rows), 'row')}, found {len(written.rows)}"
     else:
         cells, marks = right.rows[row], written.rows[row]
-        column = common_length(cells, marks)
+        column = common_length(cells, marks) if column is None else column
         problem = f"expected {count(len(cells), 'cell')}, found {len(marks)}"
         if column < min(len(cells), len(marks)):
             problem = f"expected {cells[column]}, found {printable(marks[column])}"
     layer, row_number, column_number = (None if at is None else at + 1 for at in (index, row, column))
     numbers = (("layer", layer), ("row", row_number), ("column", column_number))
     where = ", ".join(f"{unit} {number}" for unit, number in numbers if number)
-    panels = _panels(wanted, found, index, row or 0, column or 0) if wanted.layers else ()
+    if row is None and _NO_LAYER not in (right, written):
+        panels = _lines(name, [right.heading], [written.heading])
+    else:
+        panels = _panels(wanted, found, index, row or 0, column or 0) if wanted.layers else ()
     return Difference(f"{name}, {where}: {problem}.", name, layer, row_number, column_number, panels)
 
 
 def _panels(wanted: Section, found: Section, index: int, row: int, column: int) -> tuple[Panel, ...]:
+    """The layer with the difference, and the nearest others that differ too."""
     top, left = (max(0, at - _MAX_SIDE // 2) if at >= _MAX_SIDE else 0 for at in (row, column))
     area = min(len(wanted.layers[0].rows), _MAX_SIDE) * min(len(wanted.layers[0].rows[0]), _MAX_SIDE)
     room = min(max(1, _MAX_CELLS // area), 12)
-    total = max(len(wanted.layers), index + 1)
-    first = max(0, min(index - room // 2, total - room))
 
     def window(section: Section, layer: int) -> tuple[str, ...]:
-        rows = section.layers[layer].rows if layer < len(section.layers) else []
+        rows = _layer(section, layer).rows
         return tuple(printable(cells[left : left + _MAX_SIDE]) for cells in rows[top : top + _MAX_SIDE])
 
     def panel(layer: int) -> Panel:
         expected, actual = window(wanted, layer), window(found, layer)
         path = set("".join(expected + actual)) - {WALL, OPEN, DEAD_END, " "}
         return Panel(
-            f"Layer {layer + 1}",
+            LAYER_HEADING.format(layer + 1),
             expected,
             actual,
             first_row=top + 1,
@@ -97,4 +122,11 @@ def _panels(wanted: Section, found: Section, index: int, row: int, column: int) 
             highlighted="".join(sorted(path)),
         )
 
-    return tuple(map(panel, range(first, min(total, first + room))))
+    nearest = sorted(range(max(len(wanted.layers), index + 1)), key=lambda layer: abs(layer - index))
+    differing = (layer for layer in nearest if window(wanted, layer) != window(found, layer))
+    return tuple(map(panel, sorted(islice(differing, room))))
+
+
+def _lines(title: str, expected: list[str], actual: list[str]) -> tuple[Panel, ...]:
+    shown = [tuple(excerpt(line) for line in lines[:_MAX_LINES] if line) for lines in (expected, actual)]
+    return (Panel(title, shown[0], shown[1] or ("(nothing)",), grid=False),) if shown[0] != shown[1] else ()

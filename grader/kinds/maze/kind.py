@@ -15,12 +15,14 @@ from grader.kinds.maze.formats import case_of, is_answer, maze_of, read_maze
 from grader.kinds.maze.generate import loop_free_maze, small_mazes
 from grader.kinds.maze.handout import HANDOUT
 from grader.kinds.maze.model import OPEN, Maze, Shape
+from grader.kinds.maze.progress import mistakes_so_far, progress
 from grader.kinds.maze.rubric import review
+from grader.kinds.maze.suspects import suspects
 from grader.kinds.maze.unseen import fail_stored_answers
 from grader.lab.answer_keys import Key, read_key, refuse_to_replace_key
 from grader.lab.config import RowConfig
 from grader.lab.kind import Kind, Lab
-from grader.model.results import Advice, Difference, ReviewRow
+from grader.model.results import Advice, Difference, Mistake, ReviewRow
 from grader.model.runs import Case, JudgedRun
 
 _HEADER = "MazeInterface.h"
@@ -32,11 +34,15 @@ class MazeKind(Kind):
     provided_in = (Path(__file__).parent,)
     handout = HANDOUT
     review_rows = ("dynamic_array", "interface", "to_string")
+    late_advice = ("recursion", "enum")
 
     extra_text = staticmethod(extra_text)
     fail_stored_answers = staticmethod(fail_stored_answers)
     diagnose = staticmethod(diagnose)
     smallest = staticmethod(smallest)
+    progress = staticmethod(progress)
+    mistakes_so_far = staticmethod(mistakes_so_far)
+    suspects = staticmethod(suspects)
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
         case = _solved(lab, row, fixture)
@@ -52,8 +58,8 @@ class MazeKind(Kind):
                 refuse_to_replace_key(path)
         return keys
 
-    def difference(self, judged: JudgedRun) -> Difference | None:
-        return difference(judged.case.expected, judged.run.output, maze_of(judged.case).shape)
+    def difference(self, judged: JudgedRun, mistakes: Sequence[Mistake]) -> Difference | None:
+        return difference(judged.case.expected, judged.run.output, maze_of(judged.case).shape, mistakes)
 
     def new_cases(self) -> list[Case]:
         return list(map(case_of, small_mazes()))

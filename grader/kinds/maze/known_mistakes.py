@@ -1,16 +1,21 @@
-"""The known mistakes: how diagnosis words each one, and how the audit imitates it."""
+"""The known mistakes: how diagnosis words each one, and how the audit imitates it.
 
-from collections.abc import Callable
+A summary says what the output shows. An output never proves a cause, so advice states the lab's rule, or
+says what to check.
+"""
+
+from collections.abc import Callable, Iterable
 from itertools import pairwise, permutations
 
 from grader.kinds.maze.direction_orders import moves_along
 from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw, write_answer
-from grader.kinds.maze.model import DEAD_END, MOVE_NAMES, OPEN, ORDER, WALL, Maze, Shape, follow, solve
+from grader.kinds.maze.model import DEAD_END, EXIT, MOVE_NAMES, OPEN, ORDER, WALL, Maze, Shape, follow, solve
 from grader.model.results import Mistake
 from grader.model.value import Value
 
 # From a maze and its right answer, what a program with the mistake writes.
 Imitation = Callable[[Maze, Maze], str]
+Spot = tuple[int, ...]
 
 SIDES = ("height", "width", "layers")
 WRONG_SIDE_ORDERS = list(permutations(range(3)))[1:]
@@ -24,8 +29,21 @@ class KnownMistake(Value, frozen=True):
     advice: str = ""
     forms: dict[str, Imitation] = {}  # noqa: RUF012 - msgspec copies it
 
-    def found(self, detail: str = "", advice: str = "") -> Mistake:
-        return Mistake(self.kind, self.summary, detail, advice or self.advice)
+    def found(
+        self, detail: str = "", advice: str = "", spot: Spot = (), mixups: Iterable[tuple[str, str]] = ()
+    ) -> Mistake:
+        return Mistake(self.kind, self.summary, detail, advice or self.advice, None, spot, tuple(mixups))
+
+    def is_among(self, mistakes: Iterable[Mistake]) -> bool:
+        return any(mistake.summary == self.summary for mistake in mistakes)
+
+
+def in_first_maze(shape: Shape, cell: int) -> Spot:
+    return 0, *shape.locate(cell)
+
+
+def in_solution(shape: Shape, cell: int) -> Spot:
+    return 1, *shape.locate(cell)
 
 
 def _marks(old: str, new: str) -> Imitation:
@@ -89,42 +107,45 @@ WRONG_ORDER = KnownMistake(  # its 719 forms come from `direction_orders`, witho
 UNMARKED_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends not marked",
-    "Dead ends that your search visited are not marked.",
-    "When all six directions fail, mark the cell VISITED, and print it as *.",
+    "Your output marks no dead ends.",
+    f"Check that a cell stays VISITED when all six directions fail, and that it is printed as {DEAD_END}.",
     {"printed as _": _marks(DEAD_END, OPEN)},
 )
 SOME_DEAD_ENDS_MISSING = KnownMistake(
     "visited_marks",
     "some dead ends missing",
-    "Some of the dead ends that the lab's search enters have no * in your output.",
+    f"Some of the dead ends that the lab's search enters have no {DEAD_END} in your output.",
     "Either your search never goes there (check the bounds tests), or it does not always leave a mark.",
 )
 SEARCHES_ON = KnownMistake(
     "visited_marks",
     "cells beyond the search marked",
-    "Cells that the lab's search never enters have a * in your output.",
-    "Stop trying directions as soon as one succeeds, and print * only for cells that the search entered.",
+    f"Cells that the lab's search never enters have a {DEAD_END} in your output.",
+    f"Check that the search stops as soon as one direction succeeds, and that only cells that it entered are "
+    f"printed as {DEAD_END}.",
     {"every open cell starred": _marks(OPEN, DEAD_END)},
 )
 MISMARKED_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends wrongly marked",
     "The marks off the path are wrong.",
-    "Print * for exactly the cells that the search entered and left again, and _ for those it never entered.",
+    f"{DEAD_END} is for the cells that the search entered and left again, and {OPEN} for those that it never "
+    "entered.",
     {"printed as walls": _marks(DEAD_END, WALL), "left with an arrow": _marks(DEAD_END, "I")},
 )
 REENTERS_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends entered again and again",
-    "The search enters the same dead ends again and again, until time runs out.",
-    "Leave a dead end marked VISITED, and enter only cells that are OPEN.",
+    "Your search finishes a maze without loops, but runs out of time on this one, which has many.",
+    "Check that it cannot enter a dead end twice: a dead end stays VISITED, and only OPEN cells are entered.",
     {"": lambda maze, right: "" if reentering_never_ends(maze) else write_answer(maze, right)},
 )
 WRONG_MARKS = KnownMistake(
     "path_marks",
     "wrong characters",
     "Cells are printed with the wrong characters.",
-    "Each path cell shows the move that leaves it (L R U D O I); the exit is E, open cells _ and walls X.",
+    f"Each path cell shows the move that leaves it ({' '.join(ORDER)}); the exit is {EXIT}, open cells "
+    f"{OPEN} and walls {WALL}.",
     {
         **{f"{a} and {b} swapped": _marks(a + b, b + a) for a, b in ("LR", "UD", "OI")},
         **{f"{a} printed as {b}": _marks(a, b) for a, b in pairwise(ORDER + ORDER[0])},
@@ -136,7 +157,7 @@ WRONG_MARKS = KnownMistake(
 WRONG_HEADINGS = KnownMistake(
     "headings",
     "wrong fixed text",
-    "The fixed text is not the handout's.",
+    "The text around the mazes is not the expected one.",
     "Letter case and punctuation count; spacing does not.",
     {
         "first heading": _text(FIRST_HEADING, "Maze:"),
@@ -149,15 +170,15 @@ WRONG_HEADINGS = KnownMistake(
 WRONG_UNSOLVABLE_TEXT = KnownMistake(
     "headings",
     "wrong unsolvable message",
-    "The verdict is right, but not in the handout's words.",
-    f'After the first maze, print "{NO_SOLUTION}" and nothing else.',
+    f'You are right that there is no solution, but the words for that are "{NO_SOLUTION}".',
+    "They come right after the first maze. Letter case and punctuation count.",
     {"": _text(NO_SOLUTION, "No solution.")},
 )
 WRONG_SIDES = KnownMistake(
     "maze_misread",
     "sizes read in the wrong order",
     "The three sizes are used in the wrong order.",
-    "The first line holds height, width and layers, in that order. Check the loops that print, too.",
+    "The first line holds height, width and layers, in that order.",
     {", ".join(SIDES[side] for side in order): _sides(order) for order in WRONG_SIDE_ORDERS},
 )
 MISREAD = KnownMistake(
@@ -172,22 +193,21 @@ PRINTED_AFTER_SOLVING = KnownMistake(
     "printed_after_solving",
     "solved maze printed twice",
     "The first maze is printed after the search has marked it.",
-    "Write toString() once before find_maze_path(), and once after.",
+    "The first maze is the text that toString() gives before find_maze_path() has run.",
     {"": lambda maze, right: write_answer(right, right)},
 )
 ILLEGAL_PATH = KnownMistake(
     "illegal_path",
     "illegal path",
     "Your path cannot be walked from the start to the exit.",
-    "Move one step at a time, into open cells only, and stop at the last cell of the last layer.",
+    "A path moves one step at a time, into open cells only, and stops at the last cell of the last layer.",
     {"through walls": _through_walls},
 )
 GIVES_UP = KnownMistake(
     "wrong_verdict",
     "no solution claimed for a solvable maze",
     "You report that there is no solution, but there is one.",
-    "Check the start cell, the test for the exit, the bounds tests and all six moves. Search only once, and "
-    "pass success all the way up.",
+    "",  # `experiments.narrowed_denial` finds out what to check
     {f"never tries {name}": _without(move) for move, name in MOVE_NAMES.items()},
 )
 MISSING_MOVE = KnownMistake(  # imitated by the forms above
@@ -199,15 +219,35 @@ MISSES_UNSOLVABLE = KnownMistake(
     "wrong_verdict",
     "unsolvable maze not reported",
     "This maze has no solution, but your output does not say just that.",
-    f'When find_maze_path() returns false, print "{NO_SOLUTION}" in place of the solution.',
+    f'"{NO_SOLUTION}" takes the place of the solution. Check what the search returns here, and what is done '
+    "with that result.",
     {"": lambda maze, right: f"{FIRST_HEADING}\n{draw(maze)}\n{SOLUTION_HEADING}\n{draw(right)}"},
 )
 BOTH_VERDICTS = KnownMistake(
     "wrong_verdict",
     "both verdicts",
     "The output gives two different answers.",
-    f'Print either one solution or "{NO_SOLUTION}", never more.',
+    f'It should hold either one solution or "{NO_SOLUTION}".',
     {"": lambda maze, right: write_answer(maze, right) + NO_SOLUTION * right.solved},
+)
+REVERSED_VERDICTS = KnownMistake(
+    "wrong_verdict",
+    "verdicts reversed",
+    "You report no solution for each maze that has one, and draw a solution for each maze that has none.",
+    "Check what the search returns, and the condition that tests it.",
+)
+NO_FIRST_MAZE = KnownMistake("missing_maze", "no first maze", "The maze is not printed before it is solved.")
+NO_SECOND_MAZE = KnownMistake(
+    "missing_maze",
+    "no second maze",
+    "No solved maze follows the first one.",
+    f'If there is a path, "{SOLUTION_HEADING}" and the solved maze come next.',
+)
+NO_PATH = KnownMistake(
+    "missing_maze",
+    "no path drawn",
+    "The second maze is the same as the first: it shows no path.",
+    "Check that its text is made after the search, from the same maze, and that the search leaves its marks.",
 )
 NEVER_SOLVES = KnownMistake(
     "wrong_verdict",

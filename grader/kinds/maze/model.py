@@ -10,8 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from grader.model.value import Value
 
 OPEN, WALL, DEAD_END, EXIT = "_", "X", "*", "E"
-ORDER = "LRUDOI"
-MOVE_NAMES = dict(zip(ORDER, ("Left", "Right", "Up", "Down", "Out", "In"), strict=True))
+LEFT, RIGHT, UP, DOWN, OUT, IN = "L", "R", "U", "D", "O", "I"
+ORDER = LEFT + RIGHT + UP + DOWN + OUT + IN
+MARKS = OPEN + WALL + DEAD_END + EXIT + ORDER
+MOVE_NAMES = {LEFT: "Left", RIGHT: "Right", UP: "Up", DOWN: "Down", OUT: "Out", IN: "In"}
+MARK_NAMES = {OPEN: "an open cell", WALL: "a wall", DEAD_END: "a dead end", EXIT: "the exit", **MOVE_NAMES}
+AXES = ((UP, DOWN), (LEFT, RIGHT), (OUT, IN))  # back and forth along the height, the width and the layers
 _LARGE = 50_000  # cells
 
 

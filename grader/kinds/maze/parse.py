@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 
+from grader.kinds.maze.formats import FIRST_HEADING, SOLUTION_HEADING
 from grader.kinds.maze.model import Maze, Shape
 from grader.model.value import Value
+from grader.support.text import squeeze
 
 _MARK_LETTERS = frozenset("XLRUDOIExlrudoie")
 _LAYER_HEADING = re.compile(r"\D{0,24}\d{1,9}(\D{1,6}\d{1,9})?\D{0,8}|(?i:\W*(layer|level|floor)\b.{0,12})")
 # Line ends are free, so a heading may share its line with what comes before or after it.
 _RUN_ON = re.compile(r"[:_XE*](?= ?(?:Layer ?\d|Solution:|No Solution))|Layer ?\d+(?= ?[_X*LRUDOI](?![a-z]))")
+_TITLES = (squeeze(FIRST_HEADING), squeeze(SOLUTION_HEADING))
 _WIDE_MARK = "\ufffd"
 
 
@@ -23,6 +26,7 @@ class Section(Value, frozen=True):
 
     text: list[str]
     layers: list[Layer]
+    stray: list[str] = []  # noqa: RUF012 - msgspec copies it; text between the rows of a layer
 
     @property
     def cells(self) -> str:
@@ -49,15 +53,26 @@ def parse(output: str, shape: Shape) -> list[Section]:
     ]
     widths = Counter(len(row) for _, row in lines if row)
     usual, sizes = max(widths, key=widths.__getitem__, default=0), list(map(str, shape.sides))
+    # If the rows add up to whole mazes, no text can cut one in two, whatever it says.
+    whole = usual == shape.width and widths[usual] * usual % shape.size == 0
     sections: list[Section] = []
     text: list[str] = []
     drawn = 0
     for line, row in lines:
-        # A stray mark, or an echo of the sizes, is text to a reader.
-        if row is None or (len(row) != usual and (len(row) == 1 or line.split() == sizes)):
+        # A stray mark, an echo of the sizes or a scrap of a word is text to a reader.
+        scrap = line.isalpha() and line.islower()
+        if row is None or (len(row) != usual and (len(row) == 1 or line.split() == sizes or scrap)):
             text.append(line)
             continue
         heading = text.pop() if text and _LAYER_HEADING.fullmatch(text[-1]) else ""
+        if whole and text and drawn % shape.size:
+            if heading or drawn % (shape.height * shape.width):
+                sections[-1].stray.extend(text)
+            else:
+                heading = " ".join(text)
+            text = []
+        elif not heading and text[1:] and squeeze(text[-2]) in _TITLES:
+            heading = text.pop()
         if text or not sections or _starts_again(sections[-1], heading, drawn - shape.size):
             sections.append(Section(text, []))
             text, drawn = [], 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.judge.rows import WROTE_TO_STDOUT
 from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.comparison import text_around
-from grader.kinds.maze.diagnosis.experiments import reenters_dead_ends, side_order
+from grader.kinds.maze.diagnosis.experiments import narrowed_denial, reenters_dead_ends, side_order
 from grader.kinds.maze.diagnosis.reading import Reading
 from grader.kinds.maze.diagnosis.search import add_search_mistakes
 from grader.kinds.maze.formats import draw, maze_of
@@ -19,11 +19,15 @@ _MIN_CELLS = 30  # the answer to a smaller maze may stand in an output by chance
 
 def diagnose(judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[list[Mistake]]:
     pairs = [(judged, _read(judged)) for judged in judged_runs]
-    add_search_mistakes([reading for judged, reading in pairs if not judged.instead_of])
+    fixed = [reading for judged, reading in pairs if not judged.instead_of]
+    add_search_mistakes(fixed)
     failed = [judged for judged in judged_runs if not judged.passed]
     unread = [run for run, read in pairs if not (run.fixed.passed or read.drawn or run.verdict == "timeout")]
     cubes_pass = not any(len(set(maze_of(judged.case).shape.sides)) == 1 for judged in failed)
     sides = side_order(unread, run_program) if cubes_pass else None
+
+    if not sides:
+        _explain_denials(fixed, run_program)
 
     def mistakes(judged: JudgedRun, reading: Reading) -> list[Mistake]:
         if _replays(judged, judged_runs):
@@ -37,6 +41,22 @@ def diagnose(judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[
         return reading.mistakes if reading.complete or not judged.run.failure else []
 
     return [[] if judged.passed else mistakes(judged, reading) for judged, reading in pairs]
+
+
+def _explain_denials(readings: list[Reading], run_program: RunProgram) -> None:
+    """Says more of each maze that was given up on, unless the outputs have told why."""
+    if not any(known.GIVES_UP.found() in reading.mistakes for reading in readings):
+        return
+    replaced = [known.GIVES_UP]
+    unsolvable = [reading for reading in readings if not reading.right.solved]
+    if unsolvable and all(r.complete and r.denies == r.right.solved for r in readings):
+        better, replaced = known.REVERSED_VERDICTS.found(), [known.GIVES_UP, known.MISSES_UNSOLVABLE]
+    else:
+        better = narrowed_denial(run_program)
+    for reading in readings:
+        reading.mistakes[:] = [
+            better if any(k.is_among([m]) for k in replaced) else m for m in reading.mistakes
+        ]
 
 
 def mistakes_in(judged: JudgedRun) -> set[str]:

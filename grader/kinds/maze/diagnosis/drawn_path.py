@@ -3,28 +3,76 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from grader.analysis.graph_search import reachable
+from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.direction_orders import moves_along
-from grader.kinds.maze.model import DEAD_END, EXIT, MOVE_NAMES, OPEN, ORDER, WALL, Maze, follow, is_legal
-from grader.support.text import printable
+from grader.kinds.maze.model import (
+    DEAD_END,
+    EXIT,
+    MARK_NAMES,
+    MARKS,
+    OPEN,
+    ORDER,
+    WALL,
+    Maze,
+    follow,
+    is_legal,
+)
+from grader.model.results import Mistake
+from grader.support.text import common_length, printable
 
 _WALK_STEPS = 20_000
-_MEANINGS = {OPEN: "an open cell", WALL: "a wall", EXIT: "the exit", **MOVE_NAMES}
 
 
-def where_it_breaks(maze: Maze, drawn: Maze) -> str:
-    path, describe = follow(drawn), maze.shape.describe
+def broken_path(maze: Maze, drawn: Maze) -> list[Mistake]:
+    """Where a drawing that shows no legal path breaks. In other characters, only its cells can tell."""
+    shape, path = maze.shape, follow(drawn)
+    foreign = sorted(set(drawn.cells) - set(MARKS))
+
+    def illegal(words: str, cell: int) -> Mistake:
+        return known.ILLEGAL_PATH.found(
+            words.format(shape.describe(cell)), spot=known.in_solution(shape, cell)
+        )
+
     if (wall := next((cell for cell in path if maze.cells[cell] == WALL), None)) is not None:
-        return f"It runs into the wall at {describe(wall)}."
-    mark, place = drawn.cells[path[-1]], describe(path[-1])
+        return [illegal("It runs into the wall at {}.", wall)]
+    if (mark := drawn.cells[path[-1]]) in foreign:
+        listed = ", ".join(map(printable, foreign[:4]))
+        marks = known.WRONG_MARKS.found(
+            f"You print {listed}, which the lab does not use.",
+            spot=known.in_solution(shape, path[-1]),
+            mixups=[(move, mark) for move in ORDER if len(foreign) <= 2 and len(path) == 1],
+        )
+        marked = _marked(drawn)
+        joined = reachable([0], lambda cell: (side for _, side in shape.neighbours(cell) if side in marked))
+        if (wall := next((cell for cell in joined if maze.cells[cell] == WALL), None)) is not None:
+            return [illegal("It runs into the wall at {}.", wall), marks]
+        arrives = any(side in joined for _, side in shape.neighbours(shape.size - 1))
+        # With marks elsewhere too, the path may be whole and only have gaps where a move prints wrongly.
+        if not arrives and len(joined) > 1 and len(marked) - len(joined) < 2:
+            return [illegal("Its marks end at {}, short of the exit.", joined[-1]), marks]
+        return [marks]
+    if drawn.cells[0] not in ORDER + EXIT:
+        return []
     if mark not in ORDER:
-        return f"It ends at {place}, which is not the exit."
-    inside = mark in dict(maze.shape.neighbours(path[-1]))
-    return f"The {mark} at {place} leads {'back onto the path' if inside else 'out of the maze'}."
+        return [illegal("It ends at {}, which is not the exit.", path[-1])]
+    inside = mark in dict(shape.neighbours(path[-1]))
+    return [
+        illegal(
+            f"The {mark} at {{}} leads {'back onto the path' if inside else 'out of the maze'}.", path[-1]
+        )
+    ]
+
+
+def _marked(drawn: Maze) -> set[int]:
+    return {cell for cell, mark in enumerate(drawn.cells[:-1]) if mark not in (OPEN, WALL, DEAD_END)}
 
 
 def intended_path(maze: Maze, drawn: Maze, right: Maze) -> list[int] | None:
     """The legal path that the drawing shows, in whatever characters."""
-    marked = {cell for cell, mark in enumerate(drawn.cells[:-1]) if mark not in (OPEN, WALL, DEAD_END)}
+    marked = _marked(drawn)
     if is_legal(maze, path := follow(drawn)):
         # A wrong letter on the right path can, by chance, point along a short cut.
         return follow(right) if len(marked) >= len(path) and marked == set(follow(right)[:-1]) else path
@@ -79,25 +127,29 @@ def _symbols_by_move(maze: Maze, drawn: Maze, path: list[int]) -> dict[str, set[
     return symbols
 
 
-def wrong_path_marks(maze: Maze, drawn: Maze, path: list[int]) -> str | None:
+def wrong_path_marks(maze: Maze, drawn: Maze, path: list[int]) -> Mistake | None:
     moves, written = moves_along(maze, path), "".join(drawn.cells[cell] for cell in path)
     if written == moves + EXIT:
         return None
+    spot = known.in_solution(maze.shape, path[common_length(written, moves + EXIT)])
     if written[:-1] != moves and len(set(moves)) > 1 and written[1:-1] == moves[:-1]:
-        return "Each path cell shows the move that entered it, not the one that leaves it."
+        detail = "Each path cell shows the move that entered it, not the one that leaves it."
+        return known.WRONG_MARKS.found(detail, spot=spot)
     if written[1:] == (moves + EXIT)[1:]:
-        return f"The start is printed as {printable(written[0])}, not as its move, {moves[:1] or EXIT}."
+        detail = f"The start is printed as {printable(written[0])}, not as its move, {moves[:1] or EXIT}."
+        return known.WRONG_MARKS.found(detail, spot=spot)
     symbols = {**_symbols_by_move(maze, drawn, path), EXIT: {written[-1]}}
+    mistake = substitutions({meaning: "/".join(sorted(seen)) for meaning, seen in symbols.items()}, spot)
     if len(set(written[:-1])) == 1 and len(set(moves)) > 1:
-        earlier = " That is an earlier term's format." if written[0] == "2" else ""
-        return f"The whole path is printed as {printable(written[0])}.{earlier}"
-    return substitutions({meaning: "/".join(sorted(seen)) for meaning, seen in symbols.items()})
+        exit_too = f", and the exit as {printable(written[-1])}" if written[-1] != EXIT else ""
+        return replace(mistake, detail=f"The whole path is printed as {printable(written[0])}{exit_too}.")
+    return mistake
 
 
-def substitutions(printed_as: dict[str, str]) -> str:
-    changes = [
-        f"{_MEANINGS[meaning]} as {printable(printed_as[meaning])} instead of {meaning}"
-        for meaning in _MEANINGS
-        if printed_as.get(meaning, meaning) != meaning
+def substitutions(printed_as: dict[str, str], spot: known.Spot) -> Mistake:
+    mixups = [
+        (mark, printable(printed_as[mark])) for mark in MARK_NAMES if printed_as.get(mark, mark) != mark
     ]
-    return f"You print {', '.join(changes[:4])}{', and more' if len(changes) > 4 else ''}."
+    changes = [f"{MARK_NAMES[mark]} as {found} instead of {mark}" for mark, found in mixups]
+    detail = f"You print {', '.join(changes[:4])}{', and more' if len(changes) > 4 else ''}."
+    return known.WRONG_MARKS.found(detail, spot=spot, mixups=mixups)

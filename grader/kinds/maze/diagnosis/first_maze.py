@@ -5,10 +5,10 @@ from collections import Counter
 from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.diagnosis.drawn_path import substitutions
 from grader.kinds.maze.formats import draw
-from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape
+from grader.kinds.maze.model import DEAD_END, MARKS, OPEN, ORDER, WALL, Maze, Shape
 from grader.kinds.maze.parse import Section
 from grader.model.results import Mistake
-from grader.support.text import common_length, excerpt, squeeze
+from grader.support.text import excerpt, squeeze
 
 Symbols = dict[str, str]  # what a program prints for an open cell and for a wall
 
@@ -17,30 +17,40 @@ def read_first_maze(maze: Maze, first: Maze, second: Maze | None) -> tuple[Mista
     """The symbols are None if the drawing is of another maze altogether."""
     if first == maze:
         return None, {}
+    shape, pairs = maze.shape, list(zip(maze.cells, first.cells, strict=True))
     symbols: Symbols = {}
-    for (cell, symbol), _ in Counter(zip(maze.cells, first.cells, strict=True)).most_common():
+    for (cell, symbol), _ in Counter(pairs).most_common():
         symbols.setdefault(cell, symbol)
     wall = symbols.get(WALL, WALL)
-    if any((cell == WALL) != (mark == wall) for cell, mark in zip(maze.cells, first.cells, strict=True)):
-        place = maze.shape.describe(common_length(maze.cells, first.cells))
-        return known.MISREAD.found(f"It first differs at {place}."), None
+    changed = known.in_first_maze(shape, next(at for at, (cell, mark) in enumerate(pairs) if cell != mark))
+
+    def misread(usual: Symbols) -> tuple[Mistake, None]:
+        at = next(at for at, (cell, mark) in enumerate(pairs) if mark != usual[cell])
+        return known.MISREAD.found(
+            f"It differs at {shape.describe(at)}.", spot=known.in_first_maze(shape, at)
+        ), None
+
+    if any((cell == WALL) != (mark == wall) for cell, mark in pairs):
+        is_own = wall != symbols[OPEN] and not {wall, symbols[OPEN]} <= {OPEN, WALL}
+        return misread({OPEN: symbols[OPEN], WALL: wall} if is_own else {OPEN: OPEN, WALL: WALL})
     if symbols == {OPEN: WALL, WALL: OPEN} and not (second and second.cells[0] in ORDER):
         return known.MISREAD.found("Open cells and walls are swapped.", "0 is open and 1 is blocked."), None
-    inner = set(first.cells[1:-1]) - {wall}
-    if len(inner) > 1 or (first.cells[0] in ORDER + DEAD_END and OPEN in first.cells) or inner & set("RDI*"):
-        is_marked = first == second or first.cells[0] in ORDER + DEAD_END
-        return (known.PRINTED_AFTER_SOLVING.found(), {}) if is_marked else (None, None)
-    for end in (0, maze.shape.size - 1):
+    inner, varied = set(first.cells[1:-1]) - {wall}, len(set(first.cells) - {wall}) > 1
+    if varied and (first.cells[0] in ORDER + DEAD_END or (len(inner) > 1 and first == second)):
+        return known.PRINTED_AFTER_SOLVING.found(spot=changed), {}
+    if len(inner) > 1:
+        return misread(symbols)
+    for end in (0, shape.size - 1):
         if first.cells[end] != symbols[OPEN]:
-            early = f"The first maze already shows {excerpt(first.cells[end])} at {maze.shape.describe(end)}."
-            return known.WRONG_MARKS.found(early), symbols
-    return known.WRONG_MARKS.found(substitutions(symbols)), symbols
+            early = f"The first maze already shows {excerpt(first.cells[end])} at {shape.describe(end)}."
+            return known.WRONG_MARKS.found(early, spot=known.in_first_maze(shape, end)), symbols
+    return substitutions(symbols, changed), symbols
 
 
 def misshapen(section: Section, shape: Shape) -> Mistake:
     rows = section.layers[0].rows
     drawn = Shape(len(rows), len(rows[0]), len(section.layers))
-    if drawn == shape:
+    if drawn == shape or drawn.size != len(section.cells):
         return known.MISREAD.found()
     mistake = known.WRONG_SIDES if sorted(drawn.sides) == sorted(shape.sides) else known.MISREAD
     return mistake.found(f"You draw it {drawn} (height x width x layers); it is {shape}.")
@@ -51,13 +61,13 @@ def misprinted_mark(maze: Maze, right: Maze, output: str) -> Mistake | None:
     wanted, written = [maze, right] if right.solved else [maze], squeeze(output)
     for mark in sorted({mark for drawing in wanted for mark in set(drawing.cells)}):
         gapped = [squeeze(draw(Maze(m.shape, m.cells.replace(mark, "?")))) for m in wanted]
-        for printed in ("", *(mark + other for other in OPEN + WALL + DEAD_END + EXIT + ORDER)):
+        for printed in ("", *(mark + other for other in MARKS)):
             if all(drawing.replace("?", printed) in written for drawing in reversed(gapped)):
-                mistake = known.MISMARKED_DEAD_ENDS if mark == DEAD_END else known.WRONG_MARKS
-                what = (
-                    f"{' '.join(printed)}: is a `break` or an `else` missing?"
-                    if printed
-                    else "a space or nothing."
-                )
-                return mistake.found(f"Where {mark} belongs, you print {what}")
+                return misprinted(mark, printed)
     return None
+
+
+def misprinted(mark: str, printed: str) -> Mistake:
+    mistake = known.MISMARKED_DEAD_ENDS if mark == DEAD_END else known.WRONG_MARKS
+    what = f"{' '.join(printed)}: is a `break` or an `else` missing?" if printed else "a space or nothing."
+    return mistake.found(f"Where {mark} belongs, you print {what}", mixups=[(mark, printed)])

@@ -9,14 +9,17 @@ from grader.model.results import Mistake
 from grader.support.text import excerpt, squeeze
 
 _NO_SOLUTION_IN_ANY_WORDS = re.compile(
-    r"(\bno|\bnot|cannot|n't|unable|fail\w*).{0,25}(solu|solv|path|exit|way|found|exist)|unsolv|impossible",
+    r"(\bno|\bnot|cannot|n't|unable|fail\w*).{0,25}(solu|solv|path|exit|way|route)"
+    r"|(solu|path|exit|way|route).{0,25}(not|n't)|^\W*not found|unsolv|impossible",
     re.IGNORECASE,
 )
+
+Mixup = tuple[str, str]  # the text that belongs somewhere, and what stands there; either may be empty
 
 
 def denies(lines: list[str]) -> bool:
     """Whether the text says, in any words, that there is no solution."""
-    return any(_NO_SOLUTION_IN_ANY_WORDS.search(line[:200]) for line in lines)
+    return any(NO_SOLUTION in line or _NO_SOLUTION_IN_ANY_WORDS.search(line[:200]) for line in lines)
 
 
 def reads_as(wanted: str, lines: list[str]) -> bool:
@@ -25,21 +28,36 @@ def reads_as(wanted: str, lines: list[str]) -> bool:
 
 def wrong_headings(mazes: list[Section], closing: list[str], *, solvable: bool) -> list[Mistake]:
     first, second = mazes[0], mazes[1] if len(mazes) > 1 else None
-    faults = []
+    mixups = []
     if not squeeze("".join(first.text)).endswith(squeeze(FIRST_HEADING)):  # what comes before it is free
-        faults.append(_instead_of(FIRST_HEADING, first.text[-1:]))
+        start = max((at for at, line in enumerate(first.text) if reads_as(FIRST_HEADING, [line])), default=-1)
+        mixups.append(_mixup(FIRST_HEADING, first.text[start:]))
     numbered = ((LAYER_HEADING.format(n), [x.heading]) for m in mazes[:2] for n, x in enumerate(m.layers, 1))
-    faults += [_instead_of(*layer) for layer in numbered if not reads_as(*layer)][:1]
+    mixups += [_mixup(*layer) for layer in numbered if not reads_as(*layer)][:1]
+    mixups += [_mixup("", maze.stray[:1]) for maze in mazes[:2] if maze.stray][:1]
     if second and not denies(second.text) and not reads_as(SOLUTION_HEADING, second.text):
-        faults.append(_instead_of(SOLUTION_HEADING, second.text))
-    mistakes = [known.WRONG_HEADINGS.found(" ".join(faults))] if faults else []
+        mixups.append(_mixup(SOLUTION_HEADING, second.text))
+    mistakes = [_told(known.WRONG_HEADINGS, mixups)] if mixups else []
     said = second.text if second else closing
-    stands_for_it = denies(said) or (said and not second and not reads_as(SOLUTION_HEADING, said))
-    if stands_for_it and not solvable and not squeeze("".join(said)).startswith(squeeze(NO_SOLUTION)):
-        mistakes.append(known.WRONG_UNSOLVABLE_TEXT.found(_instead_of(NO_SOLUTION, said)))
+    if not solvable and denies(said) and not squeeze("".join(said)).startswith(squeeze(NO_SOLUTION)):
+        mixup = _mixup(NO_SOLUTION, said)
+        mistakes.append(_told(known.WRONG_UNSOLVABLE_TEXT if mixup[0] else known.WRONG_HEADINGS, [mixup]))
     return mistakes
 
 
-def _instead_of(wanted: str, lines: list[str]) -> str:
-    found = f'"{excerpt(" ".join(lines), 50)}"' if any(lines) else "nothing"
-    return f'Where "{wanted}" belongs, you print {found}.'
+def _mixup(wanted: str, lines: list[str]) -> Mixup:
+    """A heading that is there is not wrong: then the mistake is the text beside it."""
+    others = [line for line in lines if not reads_as(wanted, [line])]
+    if wanted and len(others) < len(lines):
+        return "", excerpt((others or lines)[0], 50)
+    return wanted, excerpt(" ".join(lines), 50)
+
+
+def _told(mistake: known.KnownMistake, mixups: list[Mixup]) -> Mistake:
+    def sentence(wanted: str, found: str) -> str:
+        printed = f'"{found}"' if found else "nothing"
+        return (
+            f'Where "{wanted}" belongs, you print {printed}.' if wanted else f"You print an extra {printed}."
+        )
+
+    return mistake.found(" ".join(sentence(*mixup) for mixup in mixups), mixups=mixups)

@@ -1,7 +1,6 @@
 """The smallest maze on which a wrong program still makes the same mistake."""
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from grader.kinds.maze.diagnosis import mistakes_in
 from grader.kinds.maze.formats import case_of, maze_of
@@ -10,8 +9,9 @@ from grader.model.results import FailingInput
 from grader.model.runs import JudgedRun, RunAndJudge
 from grader.support.text import printable
 
-_SECONDS, _MAX_CELLS, _MAX_SHOWN_LINES = 1.0, 64, 60
-# Tried first, from the smallest up: most mistakes show on one, and then there is little left to shrink.
+MAX_RUNS, _MAX_BROKEN_LIMITS = 40, 2  # counts, not a clock, so that the result repeats
+_MAX_CELLS, _MAX_SHOWN_LINES = 64, 60
+# Tried first, from the smallest up: most mistakes show on one, and then there is no need to shrink.
 _TINY = [
     Maze(Shape(*sides), cells)
     for sides, cells in (
@@ -32,22 +32,25 @@ def smallest(judged_runs: Sequence[JudgedRun], run_and_judge: RunAndJudge) -> Fa
     failed = [judged for judged in judged_runs if not judged.passed]
     best = min(failed, key=lambda judged: maze_of(judged.case).shape.size)
     verdict, kinds = best.verdict, mistakes_in(best)
-    deadline, tried = time.monotonic() + _SECONDS, set()
+    if verdict == "no_output" and not any(judged.run.output.strip() for judged in judged_runs):
+        return None  # the maze plays no part
+    tried: dict[Maze, JudgedRun] = {}
 
-    def improves(maze: Maze) -> JudgedRun | None:
-        if maze in tried or time.monotonic() > deadline:
-            return None
-        tried.add(maze)
-        judged = run_and_judge(case_of(maze))
-        return judged if judged.verdict == verdict and (not kinds or kinds & mistakes_in(judged)) else None
+    def first_to_show_it(mazes: Iterable[Maze]) -> JudgedRun | None:
+        for maze in (maze for maze in mazes if maze not in tried):
+            slow = sum(judged.run.failure not in (None, "crash") for judged in tried.values())
+            if len(tried) == MAX_RUNS or slow == _MAX_BROKEN_LIMITS:
+                break
+            tried[maze] = judged = run_and_judge(case_of(maze))
+            if judged.verdict == verdict and (not kinds or kinds & mistakes_in(judged)):
+                return judged
+        return None
 
     # These runs get little time, so a timeout means something only on the very smallest mazes.
     most_cells = min(maze_of(best.case).shape.size - 1, 3 if verdict == "timeout" else _MAX_CELLS)
-    tiny = (maze for maze in _TINY if maze.shape.size <= most_cells)
-    best = next(filter(None, map(improves, tiny)), best)
-    while verdict != "timeout" and (
-        better := next(filter(None, map(improves, _simpler(maze_of(best.case)))), None)
-    ):
+    if tiny := first_to_show_it(maze for maze in _TINY if maze.shape.size <= most_cells):
+        best = tiny
+    while not tiny and verdict != "timeout" and (better := first_to_show_it(_simpler(maze_of(best.case)))):
         best = better
     if maze_of(best.case).shape.size > _MAX_CELLS:
         return None

@@ -28,7 +28,9 @@ def dynamic_array(classes: MazeClasses) -> Verdict:
         return _verdict(min(holders, key=lambda a: (not a.earns, not a.earns and bool(a.fixed))), cubes)
     for symbol in [*(array.member for array in arrays), *outline.uses]:
         if symbol.kind == "variable" and (array := _Array(symbol, sizes)).sized:
-            message = "is sized at run time, but is not plainly a 3-D array in the maze class."
+            unused = array.earns and symbol.is_in("class") and symbol not in in_use
+            doubt = "no function uses it yet" if unused else "is not plainly a 3-D array in the maze class"
+            message = f"is sized at run time, but {doubt}."
             return "needs_person", f"`{symbol.name}` {message}", [array.declared]
     return "missed", "The maze class holds no dynamic 3-D array.", classes.declaration
 

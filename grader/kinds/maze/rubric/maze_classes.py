@@ -9,7 +9,8 @@ from grader.model.results import ReviewState
 
 # The names that the handout prescribes. No other name of the program's plays a part.
 INTERFACE = "MazeInterface"
-METHODS = {"setValue", "find_maze_path", "toString"}
+SET_VALUE, SEARCH, TO_STRING = "setValue", "find_maze_path", "toString"
+METHODS = {SET_VALUE, SEARCH, TO_STRING}
 
 Verdict = tuple[ReviewState, str, list[Node]]  # with its message and its evidence
 
@@ -31,7 +32,7 @@ class MazeClasses:
         self.declaration = [maze.node for maze in self.mazes[:1]]  # the evidence for what is missing
         self.with_bases = list(dict.fromkeys(found for maze in self.mazes for found in maze.with_bases()))
         self.with_parts = reachable(self.mazes, self._parts)
-        self.filled = set(outline.used_by(self.methods("setValue")))
+        self.filled = set(outline.used_by(self.methods(SET_VALUE)))
 
     def methods(self, name: str | None = None) -> list[Symbol]:
         return [method for found in self.with_parts for method in found.defined(name)]

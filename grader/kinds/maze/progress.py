@@ -1,0 +1,149 @@
+"""How far an unfinished program has come in the handout's steps.
+
+Outputs alone cannot tell unfinished work from a bug, so the source must show that a part is not written.
+"""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.analysis.name_lookup import CONSTRUCTOR
+from grader.analysis.outline import Outline
+from grader.judge.rows import UNFINISHED, WROTE_TO_STDOUT
+from grader.kinds.maze.diagnosis.first_maze import misshapen, read_first_maze
+from grader.kinds.maze.diagnosis.headings import wrong_headings
+from grader.kinds.maze.diagnosis.reading import Reading
+from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, maze_of
+from grader.kinds.maze.landmarks import Landmarks
+from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, solve
+from grader.kinds.maze.parse import Section, parse
+from grader.kinds.maze.rubric.maze_classes import INTERFACE, SEARCH, SET_VALUE, TO_STRING, MazeClasses
+from grader.model.results import Mistake, Progress
+from grader.model.runs import JudgedRun
+
+_DONE = {
+    1: "it opens its two files",
+    2: f"it has a class that derives from {INTERFACE}",
+    3: "the class allocates its array",
+    4: "it prints the first maze correctly",
+    5: "its search tells which mazes have a solution",
+}
+_NEXT = {
+    1: "Read the file named by argv[1], and write what you read to the file named by argv[2].",
+    2: f"Write a class that derives from {INTERFACE}, with stubs for its functions, and use it in main.",
+    3: "Give the class a constructor that allocates the 3-D array, and a destructor that deletes it.",
+    4: f'Fill the array with {SET_VALUE}(), write {TO_STRING}(), and print "{FIRST_HEADING}" and the maze.',
+    5: f"Write the search: {SEARCH}(), and the recursive function that it starts.",
+    6: f"Mark each cell of the path with its move ({' '.join(ORDER)}), the exit with {EXIT} and dead ends "
+    f'with {DEAD_END}, and print that maze under "{SOLUTION_HEADING}".',
+}
+_CALL_THE_SEARCH = (
+    f'Your search is written, but main does not call it. Call {SEARCH}(), and print "{SOLUTION_HEADING}" and '
+    f'the solved maze, or "{NO_SOLUTION}".'
+)
+
+
+def progress(outline: Outline | None, judged_runs: Sequence[JudgedRun]) -> Progress | None:
+    runs = [judged.fixed for judged in judged_runs]
+    if any(judged.passed and solve(maze_of(judged.case)).solved for judged in runs):
+        return None
+    if outline is None:
+        echoes = all(map(_echoes, runs))
+        return (
+            Progress("Step 1 is done: it repeats the input.", "Step 4: Print the maze.") if echoes else None
+        )
+    if outline.root.has_error:
+        return None
+    readings = [Reading(maze_of(run.case), solve(maze_of(run.case)), _written(run)) for run in runs]
+    if any(set(maze.cells) - set(r.mazes[0].cells) - {DEAD_END} for r in readings for maze in r.mazes[1:2]):
+        return None  # something drew a path
+    marks, classes = Landmarks(outline), MazeClasses(outline)
+    builders = [*classes.methods(CONSTRUCTOR), *marks.called_by(classes.methods(CONSTRUCTOR))]
+    done = {
+        1: _opens_both_files(outline),
+        2: any(found in outline.uses for found in classes.derived),
+        3: any(f.node.find("new_expression") or re.search("alloc|make_", f.node.text) for f in builders),
+        4: all(_first_maze(run) and not _in_first_maze(run) for run in runs),
+    }
+    if not marks.has_search:
+        return None if any(EXIT in maze.cells for r in readings for maze in r.mazes) else _told(done)
+    if not done[4] or any(judged.run.failure for judged in runs):
+        return None
+    if not any(reading.complete for reading in readings) and not marks.searches:
+        says_more = any(re.search("(?i)solution|path", text) for text in marks.literals.values())
+        return None if says_more else replace(_told(done), next=f"Step 5: {_CALL_THE_SEARCH}")
+    verdicts = {(reading.right.solved, reading.denies) for reading in readings}
+    if verdicts == {(True, False), (False, True)} and not _has_letters(outline):
+        return _told({**done, 5: True})
+    return None
+
+
+def mistakes_so_far(outline: Outline | None, judged: JudgedRun) -> list[Mistake]:
+    """Nothing, where the way that the run ended is the thing to tell."""
+    if judged.reason:
+        return [replace(judged.reason, kind=UNFINISHED.kind)]
+    if judged.run.failure or (judged.verdict == "no_output" and outline and not _opens_both_files(outline)):
+        return []
+    return _in_first_maze(judged) or [UNFINISHED]
+
+
+def _told(done: dict[int, bool]) -> Progress:
+    steps = [step for step in done if done[step]]
+    following = max(steps) + 1 if done[1] else 1
+    skipped = [step for step in done if step < following and not done[step]]
+    also = f" {_steps(skipped)} still to do too." if skipped else ""
+    said = f"{_steps(steps)} done: {_DONE[steps[-1]]}." if steps else "No step is done yet."
+    return Progress(said, f"Step {following}: {_NEXT[following]}{also}")
+
+
+def _steps(steps: list[int]) -> str:
+    *others, last = map(str, steps)
+    return f"Steps {', '.join(others)} and {last} are" if others else f"Step {last} is"
+
+
+def _written(judged: JudgedRun) -> str:
+    return judged.run.output if judged.run.output.strip() else judged.run.stdout
+
+
+def _echoes(judged: JudgedRun) -> bool:
+    """Whether the output has the input's cells as they stand there, and nothing of an answer."""
+    written = _written(judged)
+    cells = "".join(judged.case.input.split()[3:])
+    return cells in "".join(written.split()) and not re.search("(?i)sol[uv]", written)
+
+
+def _first_maze(judged: JudgedRun) -> Section | None:
+    if _echoes(judged):
+        return None
+    shape = maze_of(judged.case).shape
+    drawn = (section for section in parse(_written(judged), shape) if section.layers)
+    return next((s for s in drawn if s.layers[0].heading or {OPEN, WALL} & set(s.cells)), None)
+
+
+def _in_first_maze(judged: JudgedRun) -> list[Mistake]:
+    if (section := _first_maze(judged)) is None:
+        return []
+    maze = maze_of(judged.case)
+    first = section.as_maze(maze.shape)
+    cells = read_first_maze(maze, first, None)[0] if first else misshapen(section, maze.shape)
+    on_screen = None if judged.run.output.strip() else WROTE_TO_STDOUT
+    return list(filter(None, [on_screen, *wrong_headings([section], [], solvable=True), cells]))
+
+
+def _opens_both_files(outline: Outline) -> bool:
+    """Whether main's second parameter is indexed by 1 and by 2, other than to print it; or is passed on."""
+    arguments = [given for main in outline.main for given in main.parameters[1:2]]
+    names = (
+        node for node in outline.nodes if node.type == "identifier" and node not in outline.names.declared
+    )
+    uses = [name.parent for name in names if outline.names.lookup(name)[0] in arguments]
+    indexes = {use.last.text.strip("[ ]") for use in uses if use.parent.operator != "<<"}
+    return {"1", "2"} <= indexes or any(use.type != "subscript_expression" for use in uses)
+
+
+def _has_letters(outline: Outline) -> bool:
+    """Whether the source holds the moves' letters, alone or in a table."""
+    texts = (node.text[1:-1] for node in outline.root.find("string_literal", "char_literal"))
+    letters = {letter for text in texts if not re.search("[a-z]{3}", text) for letter in text}
+    return len(letters.intersection(ORDER)) > 1
