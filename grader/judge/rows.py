@@ -47,13 +47,14 @@ def explain_rows(
         row = Row(config.id, judged.fixed.case.title, judged.verdict, note=judged.note)
         if not judged.passed:
             diagnosis = _diagnosis(lab, judged, mistakes[index])
-            # A report explains a mistake at the first test that has it, so the picture is of a new one.
-            new_first = sorted(diagnosis.mistakes, key=lambda mistake: mistake.summary in told)
+            # A report explains a mistake at the first test that has it, and draws that test below the last.
+            new = [mistake for mistake in diagnosis.mistakes if mistake.summary not in told]
+            shown = (new or diagnosis.mistakes)[-1]
             told.update(mistake.summary for mistake in diagnosis.mistakes)
             row = replace(
                 row,
                 diagnosis=diagnosis,
-                difference=None if diagnosis.kind == UNFINISHED.kind else _difference(lab, judged, new_first),
+                difference=None if shown.kind == UNFINISHED.kind else _difference(lab, judged, shown),
                 note="The fixed input passed; what follows is from a new one." if judged.instead_of else "",
             )
         rows.append(row)
@@ -71,7 +72,7 @@ def odd_input_advice(lab: Lab, program: Program, threads: int) -> list[Advice]:
     advice = []
     for judged in parallel_map(lambda case: _quick_run(lab, case, program), lab.kind.odd_cases(), threads):
         if not judged.passed:
-            difference = _difference(lab, judged, ())
+            difference = _difference(lab, judged, None)
             what = difference.message if difference else (judged.run.reason or _UNKNOWN).summary
             advice.append(Advice("odd_input", f"It goes wrong on an odd shape, {judged.case.title}. {what}"))
     return advice
@@ -81,11 +82,11 @@ def _quick_run(lab: Lab, case: Case, program: Program) -> JudgedRun:
     return judge(case, program.run(case.input, _QUICK_RUN_SECONDS), lab.comparison, lab.kind)
 
 
-def _difference(lab: Lab, judged: JudgedRun, mistakes: Sequence[Mistake]) -> Difference | None:
+def _difference(lab: Lab, judged: JudgedRun, mistake: Mistake | None) -> Difference | None:
     if judged.verdict != "wrong_output":
         return None
     output = judged.run.output if lab.comparison == "exact" else lab.kind.as_text(judged.run.output)
-    own = lab.kind.difference(replace(judged, run=replace(judged.run, output=output)), mistakes)
+    own = lab.kind.difference(replace(judged, run=replace(judged.run, output=output)), mistake)
     return own or line_difference(judged.case.expected, output)
 
 

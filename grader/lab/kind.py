@@ -76,8 +76,8 @@ class Kind:
         """Fails each passed test whose answer turns out to be stored or constant."""
         return list(judged_runs)
 
-    def difference(self, judged: JudgedRun, mistakes: Sequence[Mistake]) -> Difference | None:
-        """Where a wrong output shows one of the mistakes. None leaves that to a comparison of lines."""
+    def difference(self, judged: JudgedRun, mistake: Mistake | None) -> Difference | None:
+        """Where a wrong output shows the mistake. None leaves that to a comparison of lines."""
         return None
 
     def diagnose(self, judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[list[Mistake]]:

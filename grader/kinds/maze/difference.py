@@ -1,10 +1,10 @@
 """Where an output differs from the expected one, by section, layer, row and column."""
 
-from collections.abc import Sequence
 from itertools import islice
 
 from grader.judge.diff import first_difference
 from grader.kinds.maze.formats import LAYER_HEADING
+from grader.kinds.maze.known_mistakes import WRONG_HEADINGS
 from grader.kinds.maze.model import DEAD_END, OPEN, WALL, Shape
 from grader.kinds.maze.parse import Layer, Section, parse
 from grader.model.results import Difference, Mistake, Panel
@@ -15,8 +15,8 @@ _MAX_LINES = 4
 _NO_LAYER = Layer("", [])
 
 
-def difference(expected: str, output: str, shape: Shape, mistakes: Sequence[Mistake]) -> Difference | None:
-    """At the first of the mistakes that a cell shows; otherwise the first difference."""
+def difference(expected: str, output: str, shape: Shape, mistake: Mistake | None) -> Difference | None:
+    """Where the mistake shows, if it says so; otherwise the first difference."""
     if "\0" in output or "\udc80" <= max(output, default="") <= "\udcff":
         return Difference("The output holds bytes that are not text.")
     right, written = parse(expected, shape), parse(output, shape)
@@ -24,12 +24,13 @@ def difference(expected: str, output: str, shape: Shape, mistakes: Sequence[Mist
         lines = count(output.strip().count("\n") + 1, "line")
         return Difference(f'No maze is drawn in the output\'s {lines}. It starts: "{excerpt(output, 50)}".')
     written[0] = Section(written[0].text[-1:], written[0].layers)  # text before the first heading is free
-    for spot in (mistake.spot for mistake in mistakes if mistake.spot):
-        # The mazes are counted, so that stray text cannot shift them.
-        ours, theirs = ([s for s in sections if s.layers][spot[0] :][:1] for sections in (right, written))
-        if ours and theirs and _cell(theirs[0], *spot[1:]) not in ("", _cell(ours[0], *spot[1:])):
-            return _in_layer(ours[0], theirs[0], *spot[1:])
-    place = first_difference(list(map(_structure, right)), list(map(_structure, written)))
+    if spot := mistake and mistake.spot:
+        # The mazes are counted, so that stray text cannot shift them. A lone one may be either.
+        ours, theirs = ([s for s in each if s.layers][: spot[0] + 1][-1] for each in (right, written))
+        if _cell(theirs, *spot[1:]) not in ("", _cell(ours, *spot[1:])):
+            return _in_layer(ours, theirs, *spot[1:])
+    cells = not mistake or mistake.kind != WRONG_HEADINGS.kind
+    place = first_difference(*([_structure(s, cells=cells) for s in each] for each in (right, written)))
     if place is None:
         return None
     wanted, found = (
@@ -50,10 +51,10 @@ def difference(expected: str, output: str, shape: Shape, mistakes: Sequence[Mist
     return _in_layer(wanted, found, place[2], place[4] if len(place) > 4 else None)
 
 
-def _structure(section: Section) -> list[object]:
+def _structure(section: Section, *, cells: bool) -> list[object]:
     return [
         squeeze("".join(section.text)),
-        [[squeeze(layer.heading), layer.rows] for layer in section.layers],
+        [[squeeze(layer.heading), layer.rows if cells else []] for layer in section.layers],
     ]
 
 

@@ -58,8 +58,8 @@ class MazeKind(Kind):
                 refuse_to_replace_key(path)
         return keys
 
-    def difference(self, judged: JudgedRun, mistakes: Sequence[Mistake]) -> Difference | None:
-        return difference(judged.case.expected, judged.run.output, maze_of(judged.case).shape, mistakes)
+    def difference(self, judged: JudgedRun, mistake: Mistake | None) -> Difference | None:
+        return difference(judged.case.expected, judged.run.output, maze_of(judged.case).shape, mistake)
 
     def new_cases(self) -> list[Case]:
         return list(map(case_of, small_mazes()))

@@ -252,7 +252,7 @@ NO_PATH = KnownMistake(
 NEVER_SOLVES = KnownMistake(
     "wrong_verdict",
     "never draws a solution",
-    "Your program does not solve even the easiest new mazes, so this one right answer earns nothing.",
+    "Your program draws no solution even for the easiest new mazes, so this one right answer earns nothing.",
 )
 HARD_CODED = KnownMistake(
     "hard_coded",

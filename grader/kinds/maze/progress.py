@@ -67,7 +67,15 @@ def progress(outline: Outline | None, judged_runs: Sequence[JudgedRun]) -> Progr
         4: all(_first_maze(run) and not _in_first_maze(run) for run in runs),
     }
     if not marks.has_search:
-        return None if any(EXIT in maze.cells for r in readings for maze in r.mazes) else _told(done)
+        if any(EXIT in maze.cells for reading in readings for maze in reading.mazes):
+            return None
+        if ending := next((judged.run.reason for judged in runs if judged.run.failure), None):
+            return replace(_told(done), next=f"Mend this before the next step. {ending.summary}")
+        if done[1] and (wrong := next((m for run in runs for m in _in_first_maze(run)), None)):
+            return replace(
+                _told(done), next=f"Step 4: Get the first maze right. {wrong.detail or wrong.summary}"
+            )
+        return _told(done)
     if not done[4] or any(judged.run.failure for judged in runs):
         return None
     if not any(reading.complete for reading in readings) and not marks.searches:
@@ -133,13 +141,11 @@ def _in_first_maze(judged: JudgedRun) -> list[Mistake]:
 
 def _opens_both_files(outline: Outline) -> bool:
     """Whether main's second parameter is indexed by 1 and by 2, other than to print it; or is passed on."""
-    arguments = [given for main in outline.main for given in main.parameters[1:2]]
-    names = (
-        node for node in outline.nodes if node.type == "identifier" and node not in outline.names.declared
-    )
-    uses = [name.parent for name in names if outline.names.lookup(name)[0] in arguments]
-    indexes = {use.last.text.strip("[ ]") for use in uses if use.parent.operator != "<<"}
-    return {"1", "2"} <= indexes or any(use.type != "subscript_expression" for use in uses)
+    for main in (main for main in outline.main if main.parameters[1:] and main.parameters[1].name):
+        uses = re.findall(rf"(<< *)?\b{re.escape(main.parameters[1].name)}\b *(?:\[ *(\w+))?", main.body.text)
+        indexes = {index for printed, index in uses if not printed}
+        return indexes >= {"1", "2"} or not all(map(str.isdigit, indexes))
+    return False
 
 
 def _has_letters(outline: Outline) -> bool:

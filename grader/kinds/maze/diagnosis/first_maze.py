@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.diagnosis.drawn_path import substitutions
 from grader.kinds.maze.formats import draw
@@ -44,7 +46,8 @@ def read_first_maze(maze: Maze, first: Maze, second: Maze | None) -> tuple[Mista
         if first.cells[end] != symbols[OPEN]:
             early = f"The first maze already shows {excerpt(first.cells[end])} at {shape.describe(end)}."
             return known.WRONG_MARKS.found(early, spot=known.in_first_maze(shape, end)), symbols
-    return substitutions(symbols, changed), symbols
+    rule = f"An open cell is {OPEN}, and a wall is {WALL}."
+    return replace(substitutions(symbols, changed), advice=rule), symbols
 
 
 def misshapen(section: Section, shape: Shape) -> Mistake:

@@ -71,7 +71,11 @@ class Reading:
         mistake, symbols = read_first_maze(self.maze, unsolved, drawn)
         self.mistakes += filter(None, [mistake])
         if drawn and symbols is not None:
-            self.drawn = Maze(shape, drawn.cells.translate({ord(seen): own for own, seen in symbols.items()}))
+            own = drawn.cells.translate({ord(seen): mark for mark, seen in symbols.items()})
+            if set(symbols.values()) & {DEAD_END, EXIT, *ORDER}:  # that character now has two meanings
+                cells = zip(own, drawn.cells, self.right.cells, strict=True)
+                own = "".join(right if printed == right else mark for mark, printed, right in cells)
+            self.drawn = Maze(shape, own)
         return symbols is not None
 
     def _read_answer(self) -> None:

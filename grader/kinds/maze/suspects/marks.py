@@ -15,10 +15,14 @@ _MIN_TABLE = 4  # marks, for a string to count as a table of them
 
 def misprinted(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     cells = _cell_literals(code)
+    marks_at: dict[Node, list[str]] = {}
     for mark, printed in mistake.mixups:
         for node in _printing_of(code, cells, mark, printed.replace(mark + "/", "").replace("/" + mark, "")):
-            message = f"Look at which character {MARK_NAMES[mark]} gets here."
-            yield Clue(node, message, f"Print {MARK_NAMES[mark]} as {mark}.")
+            marks_at.setdefault(node, []).append(mark)
+    for node, marks in marks_at.items():
+        what = MARK_NAMES[marks[0]] if len(marks) == 1 else "each kind of cell"
+        fix = ", ".join(f"{MARK_NAMES[mark]} as {mark}" for mark in marks)
+        yield Clue(node, f"Look at which character {what} gets here.", f"Print {fix}.")
 
 
 def _printing_of(code: Landmarks, cells: dict[Node, str], mark: str, printed: str) -> list[Node]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from grader.analysis.syntax import Node
-from grader.kinds.maze.formats import LAYER_HEADING, NO_SOLUTION
+from grader.kinds.maze.formats import FIRST_HEADING, LAYER_HEADING, NO_SOLUTION, SOLUTION_HEADING
 from grader.kinds.maze.landmarks import Landmarks, statement_of
+from grader.kinds.maze.rubric.maze_classes import TO_STRING
 from grader.kinds.maze.suspects.clue import Clue, only
 from grader.model.results import Mistake
 from grader.support.text import squeeze
@@ -24,6 +25,15 @@ def misworded(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
         elif not wanted:
             for node in only(printing(code, found)):
                 yield Clue(node, f'Look at when "{found}" is printed.', "Do not print it there.")
+        elif not found and not any(wanted in node.text for node in code.outline.root.find("string_literal")):
+            drawn = drawings(code.searches[0].enclosing("function_definition")) if code.searches else []
+            headings = dict(
+                zip((FIRST_HEADING, SOLUTION_HEADING), drawn if len(drawn) == 2 else (), strict=False)
+            )
+            if wanted in headings and statement_of(headings[wanted]).type == "expression_statement":
+                yield Clue(
+                    headings[wanted], "Look at what is printed before this maze.", f'Print "{wanted}".'
+                )
         elif not printing(code, wanted):
             for node in only(printing(code, found)):
                 yield Clue(
@@ -39,9 +49,14 @@ def misworded_denial(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
 
 
 def printing(code: Landmarks, text: str) -> list[Node]:
-    """The literals that hold this text."""
+    """The literals that start with this text, or else those that hold it."""
     wanted = squeeze(text).removesuffix("...")
-    return [node for node, held in code.literals.items() if wanted and wanted in held]
+    holding = [node for node, held in code.literals.items() if wanted and wanted in held]
+    return [node for node in holding if code.literals[node].startswith(wanted)] or holding
+
+
+def drawings(function: Node) -> list[Node]:
+    return [call for call in function.find("call_expression") if call.first.name.text == TO_STRING]
 
 
 def _layer_heading(code: Landmarks) -> list[Node]:

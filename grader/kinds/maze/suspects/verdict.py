@@ -7,7 +7,7 @@ from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADI
 from grader.kinds.maze.landmarks import Landmarks, statement_of
 from grader.kinds.maze.rubric.maze_classes import SEARCH, TO_STRING
 from grader.kinds.maze.suspects.clue import Clue, bare, only
-from grader.kinds.maze.suspects.text import printing
+from grader.kinds.maze.suspects.text import drawings, printing
 from grader.model.results import Mistake
 
 _CHOICES = ("if_statement", "conditional_expression", "switch_statement")
@@ -58,9 +58,10 @@ def reversed_test(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     for denial in only(printing(code, NO_SOLUTION)):
         choice = denial.enclosing(*_CHOICES)
         test = bare(choice.part("condition"))
-        negated = test.operator in ("!", "not") or (test.operator == "==") == bool(test.find("false")) == True
-        plain = negated or not test.operator or (test.operator == "==" and test.find("true"))
-        if choice and plain and negated != choice.part("consequence").contains(denial):
+        compared = test.last.type if test.operator == "==" else ""
+        negated = test.operator in ("!", "not") or compared == "false"
+        is_plain = negated or not test.operator or compared == "true"
+        if choice and is_plain and negated != choice.part("consequence").contains(denial):
             yield Clue(
                 choice, "Look at which branch runs when the search succeeds.", "Reverse the condition."
             )
@@ -90,13 +91,11 @@ def searched_too_early(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     for call in code.searches[:1]:
         function = call.enclosing("function_definition")
         for heading in only(node for node in printing(code, FIRST_HEADING) if function.contains(node)):
-            drawn = [text for text in _drawings(function) if text.start < call.start]
+            drawn = [text for text in drawings(function) if text.start < call.start]
             fix = f"Take the first maze's text from {TO_STRING}() before the search."
             if not drawn and call.start < heading.start:
                 yield Clue(call, "The search changes the maze. Look at what is printed after this line.", fix)
-            for late in (
-                [text for text in _drawings(function) if text.start > call.start][:1] if drawn else ()
-            ):
+            for late in [text for text in drawings(function) if text.start > call.start][:1] if drawn else ():
                 yield Clue(late, "Look at whether the search has already run when this text is made.", fix)
 
 
@@ -104,15 +103,11 @@ def stale_solution(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     """The text under the heading was made before the search ran."""
     for call in only(code.searches):
         function = call.enclosing("function_definition")
-        drawings = _drawings(function)
-        if drawings and drawings[-1].start < call.start:
+        drawn = drawings(function)
+        if drawn and drawn[-1].start < call.start:
             for heading in only(node for node in printing(code, SOLUTION_HEADING) if function.contains(node)):
                 fix = f"Call {TO_STRING}() again after the search."
                 yield Clue(heading, "Look at when the text of the maze that is printed here was made.", fix)
-
-
-def _drawings(function: Node) -> list[Node]:
-    return [call for call in function.find("call_expression") if call.first.name.text == TO_STRING]
 
 
 def _is_dropped(call: Node) -> bool:
