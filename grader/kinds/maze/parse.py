@@ -85,9 +85,7 @@ def parse(output: str, shape: Shape) -> list[Section]:
 
 def _starts_again(section: Section, heading: str, surplus: int) -> bool:
     """Whether a second maze begins here, with no text to announce it."""
-    if surplus == 0:
-        return bool(heading) or not section.layers[-1].heading
-    return surplus > 0 and bool(heading) and heading == section.layers[0].heading
+    return heading == section.layers[0].heading and (surplus >= 0 if heading else surplus == 0)
 
 
 def _as_row(line: str) -> str | None:

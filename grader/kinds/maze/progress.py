@@ -136,7 +136,9 @@ def _in_first_maze(judged: JudgedRun) -> list[Mistake]:
     first = section.as_maze(maze.shape)
     cells = read_first_maze(maze, first, None)[0] if first else misshapen(section, maze.shape)
     on_screen = None if judged.run.output.strip() else WROTE_TO_STDOUT
-    return list(filter(None, [on_screen, *wrong_headings([section], [], solvable=True), cells]))
+    return list(
+        filter(None, [on_screen, *wrong_headings([section], [], maze.shape.layers, solvable=True), cells])
+    )
 
 
 def _opens_both_files(outline: Outline) -> bool:

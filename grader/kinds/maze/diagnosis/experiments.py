@@ -1,19 +1,20 @@
 """Further runs of the program, to confirm a mistake that its outputs only suggest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from random import Random
 
 from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.comparison import text_around
 from grader.kinds.maze.diagnosis.reading import Reading
-from grader.kinds.maze.diagnosis.search import check_move
+from grader.kinds.maze.diagnosis.search import add_search_mistakes, check_move
 from grader.kinds.maze.formats import case_of, maze_of
 from grader.kinds.maze.generate import block_path, loop_free_maze
 from grader.kinds.maze.model import AXES, MOVE_NAMES, OPEN, WALL, Maze, Shape, solve
 from grader.model.results import Mistake
 from grader.model.runs import JudgedRun, RunProgram
 
+_BY_HAND = "Follow your search by hand through a maze that it gives up on."
 _SIDE = 5
 _CUBE = Shape(_SIDE, _SIDE, _SIDE)  # it forgives mixed-up sizes
 
@@ -47,10 +48,21 @@ def reenters_dead_ends(judged: JudgedRun, run_program: RunProgram) -> bool:
 
 def narrowed_denial(run_program: RunProgram) -> Mistake:
     """For a program that gives up on a solvable maze: the simplest task that it also gives up on."""
+    outcomes: list[bool] = []  # whether each run plainly gave up, or plainly got through
 
     def gives_up(shape: Shape, *ways: str) -> bool:
-        return _reading_of(_corridors(shape, ways), run_program).denies
+        reading = _reading_of(_corridors(shape, ways), run_program)
+        add_search_mistakes([reading])
+        outcomes.append(
+            reading.denies or (reading.complete and not known.ILLEGAL_PATH.is_among(reading.mistakes))
+        )
+        return reading.denies
 
+    mistake = _simplest_denial(gives_up)
+    return mistake if all(outcomes) else known.GIVES_UP.found(advice=_BY_HAND)
+
+
+def _simplest_denial(gives_up: Callable[..., bool]) -> Mistake:
     def lacks(move: str) -> Mistake:
         detail = f"It gets through other corridors, but not through one that leads {MOVE_NAMES[move]}."
         return known.GIVES_UP.found(detail, check_move(move), mixups=[(move, "")])
@@ -83,7 +95,7 @@ def narrowed_denial(run_program: RunProgram) -> Mistake:
             )
     return known.GIVES_UP.found(
         "It does get through simple corridors in all six directions, and past a dead end.",
-        "Follow your search by hand through a maze that it gives up on.",
+        _BY_HAND,
     )
 
 

@@ -62,6 +62,8 @@ def misshapen(section: Section, shape: Shape) -> Mistake:
 def misprinted_mark(maze: Maze, right: Maze, output: str) -> Mistake | None:
     """One kind of cell printed as no character or as two, which leaves no grid to read."""
     wanted, written = [maze, right] if right.solved else [maze], squeeze(output)
+    if all(squeeze(draw(drawing)) in written for drawing in wanted):
+        return None
     for mark in sorted({mark for drawing in wanted for mark in set(drawing.cells)}):
         gapped = [squeeze(draw(Maze(m.shape, m.cells.replace(mark, "?")))) for m in wanted]
         for printed in ("", *(mark + other for other in MARKS)):

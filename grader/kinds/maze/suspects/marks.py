@@ -129,10 +129,10 @@ def reopened(code: Landmarks, mistake: Mistake, mark: str = OPEN) -> Iterator[Cl
 
 def dead_end(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     """The value that a dead end is given, or else the place where it should get one."""
-    printed, calls = dict(mistake.mixups).get(DEAD_END), code.moves
-    if printed in (OPEN, WALL):
+    printed, calls, given = dict(mistake.mixups).get(DEAD_END), code.moves, set(_writes(code).values())
+    if printed in (OPEN, WALL) and printed in given:
         yield from reopened(code, mistake, printed)
-    elif printed and printed in ORDER and calls:
+    elif calls and (printed in set(ORDER) or (given.issuperset(ORDER) and given <= {*ORDER, EXIT})):
         last = statement_of(calls[-1])
         end = last.enclosing("function_definition").part("body").last
         later = [write for write in _writes(code) if write.start > last.end]

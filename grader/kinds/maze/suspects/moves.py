@@ -43,17 +43,15 @@ def left_out(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     for (move, _), listing in product(mistake.mixups, list(_listings(code))[:1]):
         name, at = MOVE_NAMES[move], ORDER.index(move)
         for order, nodes in listing.items():
-            # A call that could not be read may be the very move.
-            unread = [
-                call for call in code.moves if call not in nodes and len(call.find("number_literal")) > 1
-            ]
-            if order == ORDER.replace(move, "") and not unread:
+            if order == ORDER.replace(move, "") and len(code.moves) < len(ORDER):
                 message = f"The moves are tried here. Look for {name} among them."
                 yield Clue(nodes[min(at, len(nodes) - 1)], message, f"Add the move {name}.")
                 return
-            if order != ORDER and order[:at] + move + order[at + 1 :] == ORDER:
+            # The call in its turn makes another move, or none that can be read.
+            is_other = order != ORDER and order[:at] + move + order[at + 1 :] == ORDER
+            if is_other or (order == ORDER.replace(move, "") and code.moves[at] not in nodes):
                 message = f"It is the turn of {name} here. Look at where this move leads."
-                yield Clue(nodes[at], message, f"It leads {MOVE_NAMES[order[at]]}; make it lead {name}.")
+                yield Clue((nodes if is_other else code.moves)[at], message, f"Make it lead {name}.")
                 return
 
 
@@ -89,6 +87,17 @@ def loose_exit_test(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
         if (short and not condition.find("call_expression")) or {"=", "||", "or"}.intersection(operators):
             message = "This test decides where the search ends. Look at which cells pass it."
             yield Clue(test, message, "Compare all three indexes with ==, and join the tests with &&.")
+
+
+def unreachable_exit(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
+    """The test for the exit asks for an index that a bounds test rules out."""
+    comparisons = code.in_search("binary_expression")
+    bounds = {(node.first.text, node.last.text) for node in comparisons if node.operator in (">=", "<")}
+    for test in exit_tests(code):
+        equal = [node for node in test.part("condition").find("binary_expression") if node.operator == "=="]
+        if any((node.first.text, node.last.text) in bounds and node.last.text != "0" for node in equal):
+            message = "This test decides where the search ends. Look at whether any cell can pass it."
+            yield Clue(test, message, "The last index is one less than the size.")
 
 
 def _listings(code: Landmarks) -> Iterator[Listing]:

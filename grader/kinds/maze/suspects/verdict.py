@@ -58,9 +58,9 @@ def reversed_test(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     for denial in only(printing(code, NO_SOLUTION)):
         choice = denial.enclosing(*_CHOICES)
         test = bare(choice.part("condition"))
-        compared = test.last.type if test.operator == "==" else ""
-        negated = test.operator in ("!", "not") or compared == "false"
-        is_plain = negated or not test.operator or compared == "true"
+        compared = f"{test.operator} {test.last.type}"
+        negated = test.operator in ("!", "not") or compared in ("== false", "!= true")
+        is_plain = negated or not test.operator or compared in ("== true", "!= false")
         if choice and is_plain and negated != choice.part("consequence").contains(denial):
             yield Clue(
                 choice, "Look at which branch runs when the search succeeds.", "Reverse the condition."
