@@ -137,7 +137,7 @@ def _in_first_maze(judged: JudgedRun) -> list[Mistake]:
     cells = read_first_maze(maze, first, None)[0] if first else misshapen(section, maze.shape)
     on_screen = None if judged.run.output.strip() else WROTE_TO_STDOUT
     return list(
-        filter(None, [on_screen, *wrong_headings([section], [], maze.shape.layers, solvable=True), cells])
+        filter(None, [on_screen, *wrong_headings([section], [], maze.shape.size, solvable=True), cells])
     )
 
 

@@ -39,6 +39,7 @@ FOUND = [
     "wrong/wrapper_always_returns_true",
     "wrong/wrapper_never_starts_the_search",
     "messy/inverted",
+    "messy/exit_off_by_one",
     "messy/out_copy",
     "messy/up_copy",
     "messy/no_backtrack",

@@ -1,6 +1,6 @@
 """Further runs of the program, to confirm a mistake that its outputs only suggest."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from random import Random
 
@@ -14,7 +14,6 @@ from grader.kinds.maze.model import AXES, MOVE_NAMES, OPEN, WALL, Maze, Shape, s
 from grader.model.results import Mistake
 from grader.model.runs import JudgedRun, RunProgram
 
-_BY_HAND = "Follow your search by hand through a maze that it gives up on."
 _SIDE = 5
 _CUBE = Shape(_SIDE, _SIDE, _SIDE)  # it forgives mixed-up sizes
 
@@ -47,34 +46,25 @@ def reenters_dead_ends(judged: JudgedRun, run_program: RunProgram) -> bool:
 
 
 def narrowed_denial(run_program: RunProgram) -> Mistake:
-    """For a program that gives up on a solvable maze: the simplest task that it also gives up on."""
-    outcomes: list[bool] = []  # whether each run plainly gave up, or plainly got through
+    """For a program that gives up on a solvable maze: the simplest task that it also fails."""
 
-    def gives_up(shape: Shape, *ways: str) -> bool:
+    def fails(shape: Shape, *ways: str) -> bool:
         reading = _reading_of(_corridors(shape, ways), run_program)
         add_search_mistakes([reading])
-        outcomes.append(
-            reading.denies or (reading.complete and not known.ILLEGAL_PATH.is_among(reading.mistakes))
-        )
-        return reading.denies
+        return reading.denies or not reading.complete or known.ILLEGAL_PATH.is_among(reading.mistakes)
 
-    mistake = _simplest_denial(gives_up)
-    return mistake if all(outcomes) else known.GIVES_UP.found(advice=_BY_HAND)
-
-
-def _simplest_denial(gives_up: Callable[..., bool]) -> Mistake:
     def lacks(move: str) -> Mistake:
         detail = f"It gets through other corridors, but not through one that leads {MOVE_NAMES[move]}."
         return known.GIVES_UP.found(detail, check_move(move), mixups=[(move, "")])
 
     down, right, inwards = (forth * (_SIDE - 1) for _, forth in AXES)
     lines = {down: Shape(_SIDE, 1, 1), right: Shape(1, _SIDE, 1), inwards: Shape(1, 1, _SIDE)}
-    failed = [way for way, shape in lines.items() if gives_up(shape, way)]
-    if gives_up(_CUBE, right + down + inwards):
+    failed = [way for way, shape in lines.items() if fails(shape, way)]
+    if fails(_CUBE, right + down + inwards):
         if len(failed) == 1:
             return lacks(failed[0][0])
         return known.GIVES_UP.found(
-            "It gives up even on a single corridor, with no fork and no dead end.",
+            "It fails even on a single corridor, with no fork and no dead end.",
             "Check the start cell, the test for the exit, and that the one search's result reaches main.",
         )
     if failed:
@@ -85,17 +75,17 @@ def _simplest_denial(gives_up: Callable[..., bool]) -> Mistake:
     for axis, (back, forth) in enumerate(AXES):
         across, last = AXES[axis - 1][1] * 2, AXES[axis - 2][1] * (_SIDE - 1)
         there = forth * (_SIDE - 1)
-        if gives_up(_CUBE, there + across + back * (_SIDE - 1) + across + there + last):
+        if fails(_CUBE, there + across + back * (_SIDE - 1) + across + there + last):
             return lacks(back)
     for way, other in ((down + right, right), (right + down, down)):
-        if gives_up(_CUBE, way + inwards, other[:2]):
+        if fails(_CUBE, way + inwards, other[:2]):
             return known.GIVES_UP.found(
-                "It gets through corridors in all six directions, but gives up once it meets a dead end.",
+                "It gets through corridors in all six directions, but fails once it meets a dead end.",
                 "Check that the next direction is still tried when one has failed.",
             )
     return known.GIVES_UP.found(
         "It does get through simple corridors in all six directions, and past a dead end.",
-        _BY_HAND,
+        "Follow your search by hand through a maze that it gives up on.",
     )
 
 

@@ -26,18 +26,18 @@ def reads_as(wanted: str, lines: list[str]) -> bool:
     return squeeze("".join(lines)) == squeeze(wanted)
 
 
-def wrong_headings(mazes: list[Section], closing: list[str], layers: int, *, solvable: bool) -> list[Mistake]:
+def wrong_headings(mazes: list[Section], closing: list[str], size: int, *, solvable: bool) -> list[Mistake]:
     first, second = mazes[0], mazes[1] if len(mazes) > 1 else None
     mixups = []
     if not squeeze("".join(first.text)).endswith(squeeze(FIRST_HEADING)):  # what comes before it is free
         start = max((at for at, line in enumerate(first.text) if reads_as(FIRST_HEADING, [line])), default=-1)
         mixups.append(_mixup(FIRST_HEADING, first.text[start:]))
-    # Where a layer is missing, the numbers of the others may be right.
-    whole = [maze for maze in mazes[:2] if len(maze.layers) >= layers or not maze.layers[0].heading]
+    # Where cells are missing or surplus, the text may be right and only stand in the wrong place.
+    whole = [maze for maze in mazes[:2] if len(maze.cells) == size]
     numbered = ((LAYER_HEADING.format(n), [x.heading]) for m in whole for n, x in enumerate(m.layers, 1))
     mixups += [_mixup(*layer) for layer in numbered if not reads_as(*layer)][:1]
-    mixups += [_mixup("", maze.stray[:1]) for maze in mazes[:2] if maze.stray][:1]
-    if second and not denies(second.text) and not reads_as(SOLUTION_HEADING, second.text):
+    mixups += [_mixup("", maze.stray[:1]) for maze in whole if maze.stray][:1]
+    if second and second in whole and not denies(second.text) and not reads_as(SOLUTION_HEADING, second.text):
         mixups.append(_mixup(SOLUTION_HEADING, second.text))
     mistakes = [_told(known.WRONG_HEADINGS, mixups)] if mixups else []
     said = second.text if second else closing

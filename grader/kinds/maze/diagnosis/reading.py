@@ -35,7 +35,7 @@ class Reading:
             self.mistakes, self.drawn = [known.NO_FIRST_MAZE.found()], mazes[0].as_maze(maze.shape)
             self._read_answer()
         else:
-            self.mistakes = wrong_headings(mazes, self._closing, maze.shape.layers, solvable=right.solved)
+            self.mistakes = wrong_headings(mazes, self._closing, maze.shape.size, solvable=right.solved)
             if self._read_mazes(mazes[0], mazes[1] if len(mazes) > 1 else None):
                 self._read_answer()
 

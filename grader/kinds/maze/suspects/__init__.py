@@ -21,7 +21,14 @@ _RULES: list[tuple[known.KnownMistake, list[Rule]]] = [
     (known.MISSING_MOVE, [moves.left_out]),
     (
         known.GIVES_UP,
-        [verdict.searched_twice, verdict.never_searched, verdict.ignored, moves.left_out, moves.result_lost],
+        [
+            verdict.searched_twice,
+            verdict.never_searched,
+            verdict.ignored,
+            moves.left_out,
+            moves.unreachable_exit,
+            moves.result_lost,
+        ],
     ),
     (known.REVERSED_VERDICTS, [verdict.reversed_test]),
     (known.MISSES_UNSOLVABLE, [verdict.ignored, text.misworded_denial, verdict.always_a_solution]),

@@ -32,7 +32,12 @@ def _printing_of(code: Landmarks, cells: dict[Node, str], mark: str, printed: st
         return keyed
     if holding and printed not in MARKS:
         return only(holding)
-    if any(mark in text for text in cells.values()):
+    constants = [
+        node.text[1:-1]
+        for node in code.outline.root.find("char_literal")
+        if node.parent.type == "init_declarator"
+    ]
+    if any(mark in text for text in [*cells.values(), *constants]):
         return only(node for node in tables if printed and _gives(code, cells, node, mark) == printed)
     # The right character is nowhere in the source.
     if tables or not cells:
