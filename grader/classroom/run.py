@@ -81,8 +81,8 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     lab = request.lab or remembered_lab(record.lab, before, out)
     known_lab = accept_lab(lab, record.lab, out, switch=request.switch_lab)
     present, removed = students.remove(students.pair(record.members, roster.uploads), request.remove)
-    typed = [m.student.id for m, uploads in present if uploads] if request.allow_older else request.prefer
-    download = download_at(request.path or out, out, roster, students.preferred(present, typed))
+    preferred = students.preferred(present, request.prefer, in_bulk=request.allow_older)
+    download = download_at(request.path or out, out, roster, preferred)
     folder.refuse_foreign_files(out, (member.student.id for member, _ in present), force=request.force)
     enrolled = [member.as_in(own[0].student) if own else member.student for member, own in present]
     marks = Marks(

@@ -78,7 +78,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     for option, summary in (
         ("--switch-lab", "regrade the class with another lab than it was graded with"),
-        ("--allow-older", "the same as --prefer for every student in PATH"),
+        ("--allow-older", "the same as --prefer for everyone in PATH, but mailed work stays"),
         ("--allow-unrelated", "add PATH even if it seems to be of another assignment"),
     ):
         grade.add_argument(option, action="store_true", help=summary)

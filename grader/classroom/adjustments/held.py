@@ -47,7 +47,7 @@ class Marks:
         self._works: dict[str, str] = {}
         self._unanswered: set[Place] = set()
         self._last_unknown: dict[tuple[str, str], int] = {}  # the last turn that this record never asked
-        self._elsewhere: set[str] = set()  # students with a line from another folder, about other work
+        self._elsewhere: dict[str, set[str]] = defaultdict(set)  # the work on lines from another folder
 
     def read(self, sheet: Sheet | None) -> None:
         """InputError names every line that cannot be followed."""
@@ -138,9 +138,9 @@ class Marks:
         self._last_unknown = {(student, row): turn for student, row, turn in unknown}
         for place, line in listed:
             if said := stamp_of(line):
-                if self._is_foreign(place, said) and self._last_work(place[0]) not in (None, said.work):
-                    self._elsewhere.add(place[0])
-                self.asked[_key(place)] = Asked(said.work, said.most)
+                if self._is_foreign(place, said):
+                    self._elsewhere[place[0]].add(said.work)
+                    self.asked[_key(place)] = Asked(said.work, said.most)
             elif line.why and (work := self._work_seen(place)) is not None:
                 self.asked.setdefault(_key(place), Asked(work))
 
@@ -154,11 +154,11 @@ class Marks:
         student, row, turn = place
         if turn < self._last_unknown.get((student, row), 0):
             return f"{_UNKNOWN} {turn}"  # a later line asks again, so this one was held elsewhere
-        return f"{_UNKNOWN} {turn}" if student in self._elsewhere else self._last_work(student)
-
-    def _last_work(self, student: str) -> str | None:
         shown = self._earlier.get(student)
-        return shown.fingerprint if shown and not shown.outdated else self._kept.get(student)
+        work = shown.fingerprint if shown and not shown.outdated else self._kept.get(student)
+        # Lines that were copied together with one about other work may be about that work too.
+        others = self._elsewhere[student] - {self._works.get(student) if work is None else work}
+        return f"{_UNKNOWN} {turn}" if others else work
 
     def _was_about_other_work(self, place: Place, work: str) -> bool:
         return self.asked.get(_key(place), Asked(work)).work != work

@@ -75,10 +75,14 @@ def remove(everyone: Sequence[Pair], unwanted: Sequence[str]) -> tuple[list[Pair
     return present, [replace(member, removed=True) for member, _ in everyone if member.student.id in gone]
 
 
-def preferred(everyone: Sequence[Pair], typed: Sequence[str]) -> set[str]:
+def preferred(everyone: Sequence[Pair], typed: Sequence[str], *, in_bulk: bool) -> set[str]:
+    """In bulk, a platform's download does not undo the work that came by mail."""
     named = _named(everyone, typed, "prefer")
     if absent := [member.student.id for member, uploads in named if not uploads]:
         raise InputError(f"With --prefer, name a download or folder that holds the work of {absent[0]}.")
+    for member, uploads in everyone if in_bulk else ():
+        if uploads and (member.current.platform != "folder" or uploads[-1].student.platform == "folder"):
+            named.append((member, uploads))
     return {member.student.id for member, _ in named}
 
 

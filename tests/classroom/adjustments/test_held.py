@@ -167,3 +167,15 @@ def test_a_confirmed_mark_keeps_its_comment_without_its_first_line(term):
     for _ in range(2):
         term.grade()
         assert results(term.out)["bob"]["comments"] == ["Late"]
+
+
+@pytest.mark.parametrize("resubmitted", [True, False])
+def test_a_mark_that_is_copied_beside_a_line_about_other_work_is_held(resubmitted, term):
+    write_folder(term.folder, {"marks": term.marks.read_text() + "cy,small,1,\nbob,small,1,\n"})
+    shutil.rmtree(term.out)
+    write_folder(term.out, {"adjustments.csv": (term.folder / "marks").read_bytes()})
+    if resubmitted:
+        term.hand_in("class", cy=RIGHT)
+    assert "marks of your own for bob" in term.grade("class", "--lab", "lab")
+    term.grade()
+    assert term.held() == ({("cy", "small")} if resubmitted else set())

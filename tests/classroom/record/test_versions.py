@@ -128,6 +128,7 @@ def test_mailed_work_gives_way_only_to_a_new_upload_and_then_needs_review(term):
         term.download("second", on_canvas(5009, HALF))
         assert term.scores()["doejo_1042"] == 4 and "late scores 10" in term.state("doejo_1042")[1]
     term.grade("late", "--allow-older")
+    term.grade("second", "--allow-older")
     assert term.state("doejo_1042") == (10, "")
 
 
