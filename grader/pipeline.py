@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from grader.analysis.review import review
 from grader.compiler.driver import BuildError
-from grader.compiler.hints import explain
 from grader.compiler.toolchain import find_compiler, find_python
 from grader.intake import Upload, read_sources, single
 from grader.intake.names import listing
@@ -22,6 +21,7 @@ from grader.judge.rows import passes
 from grader.judge.score import score
 from grader.lab.kind import Lab
 from grader.lab.options import Options, default_options, usable_cores
+from grader.locate.build_errors import failed_build
 from grader.locate.evident import with_evident_suspects
 from grader.locate.ranking import is_worth_searching, likeliest
 from grader.model.results import Assessment, Student, Submission, Suspect
@@ -42,8 +42,7 @@ def _stages(sources: Sources, lab: Lab, space: Workspace, options: Options) -> A
     try:
         program = build_program(sources, lab, space, options)  # compile
     except BuildError as error:
-        hint, text = explain(str(error))
-        return Assessment(status="build_failed", problem=hint, compiler_output=text)
+        return failed_build(error, sources, lab, options)
     is_right = functools.partial(passes, lab)
     memory = program.check_memory(program.run_rows(is_right), is_right)  # run
     source_review = review(program.binary, sources, lab, memory.findings)  # analyse

@@ -75,7 +75,7 @@ class Builder:
     def ordinary(self, *, fast: bool, first: str | None = None) -> Binary:
         """The unit named `first` is tried before the others, to fail sooner."""
         if first:
-            self._compile(first, (), None)
+            self._unit(first, (), fast=False)
         return self._build("program", (), Checker({}, ()), fast)
 
     def instrumented(self, checker: Checker, *, fast: bool) -> Binary:

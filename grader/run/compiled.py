@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.compiler.builder import Binary, Builder, Checker
 from grader.compiler.driver import BuildError, Compiler
 from grader.compiler.toolchain import find_compiler
+from grader.compiler.version import Version
 from grader.lab.kind import Lab
 from grader.lab.options import Options
 from grader.model.runs import Run
@@ -35,6 +36,13 @@ _DIFFERENT = (
 )
 
 
+def builder_for(sources: Sources, version: Version, lab: Lab, space: Workspace, options: Options) -> Builder:
+    config, tool = lab.config.compiler, find_compiler(lab.config.compiler)
+    flags = version.pins(config.flags, "".join(sources.files.values())) + config.flags
+    compiler = Compiler(tool, replace(config, flags=flags), space, options.hidden)
+    return Builder(sources, compiler, version, options.cache, options.threads)
+
+
 class Compiled(Program):
     def __init__(self, sources: Sources, lab: Lab, space: Workspace, options: Options) -> None:
         super().__init__(sources, lab, space, options)
@@ -44,10 +52,8 @@ class Compiled(Program):
             raise GraderError(proven.memory_problem)
         self._problem = proven.memory_problem
         self._pins = proven.version.pins(config.flags, "".join(sources.files.values()))
-        self._compiler = Compiler(
-            tool, replace(config, flags=self._pins + config.flags), space, options.hidden
-        )
-        self._builder = Builder(sources, self._compiler, proven.version, options.cache, options.threads)
+        self._builder = builder_for(sources, proven.version, lab, space, options)
+        self._compiler = self._builder.compiler
         self._statuses: dict[str, int] = {}  # how the ordinary build ended, by input
         self._ordinary = self._build_ordinary()
         checker = proven.checker if options.instrumented else None

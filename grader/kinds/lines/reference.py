@@ -6,12 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.compiler.driver import BuildError
-from grader.compiler.hints import explain
 from grader.intake import read_sources, single
 from grader.kinds.lines.made_from import MADE_FROM, MadeFrom
 from grader.lab.answer_keys import Key, read_key, refuse_to_replace_key
 from grader.lab.kind import Lab
 from grader.lab.options import default_options
+from grader.locate.build_errors import failed_build
 from grader.model.runs import Run
 from grader.model.sources import Sources
 from grader.run import build_program
@@ -61,8 +61,9 @@ def _run_reference(lab: Lab, fixtures: Sequence[str]) -> list[Run]:
         try:
             runs = list(map(build_program(sources, lab, space, options).run, fixtures))
         except BuildError as error:
-            hint, text = explain(str(error))
-            raise InputError(f"The reference program does not build. {hint}\n{text}") from error
+            found = failed_build(error, sources, lab, options)
+            why = f"{found.problem}\n{found.compiler_output}"
+            raise InputError(f"The reference program does not build. {why}") from error
         space.refuse_if_short_of_room()
     wrote_nothing = not any(run.output for run in runs)
     for row, run in zip(lab.config.rows, runs, strict=True):
