@@ -27,7 +27,7 @@ def test_a_slip_gets_its_hint_and_its_line(slip, compiler, tmp_path, monkeypatch
     assert [row.verdict for row in found.tests] == ["not_run"] * 5
     assert slip["says"] in found.problem, (found.problem, found.compiler_output)
     assert "never" not in slip or slip["never"] not in found.problem
-    assert "/tmp/" not in found.compiler_output and "warning" not in found.compiler_output.split("\n")[0]
+    assert "/src/" not in found.compiler_output and "warning" not in found.compiler_output.split("\n")[0]
     place, _, text = slip.get("at", "").partition(" ")
     assert [f"{s.file}:{s.line}" for s in found.suspects] == [place] * bool(place)
     for suspect in found.suspects:
