@@ -6,6 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from grader.analysis.name_lookup import Symbol
 from grader.analysis.syntax import Node
 from grader.locate.edits.code import LITERALS, Code
@@ -15,7 +17,7 @@ _MAX_MARKS, _MAX_PHRASES, _MAX_NAMES = 16, 4, 12
 _SUBJECTS = {"'": "character", '"': "text"}
 _OTHER_SIGNS = {"+": "-*", "-": "+", "*": "+", "/": "%*", "%": "/"}
 _TAKES_ANY_NUMBER = ("argument_list", "subscript_argument_list", "new_declarator", "init_declarator")
-_PADDED = re.compile(r"((?:\s|\\[nt])*)(.*?)((?:\s|\\[nt])*)")
+_PIECE = re.compile(r"\\.|%\w+|([^\\%\s](?:[^\\%]*[^\\%\s])?)")  # between escapes, formats and spaces
 
 
 class Words:
@@ -93,6 +95,11 @@ def _token(node: Node, new: str, subject: str, rarity: int) -> Edit:
     return Edit((variant(node, "value", new),), node.start, subject, rarity, (node.text, new))
 
 
+def _as_value(code: Code, node: Node, text: str) -> Variant:
+    """An array becomes a pointer, since g++'s bounds check miscompiles `(a ? b : c)[i]` on arrays."""
+    return variant(node, "value", "+" * code.outline.types.of(node).is_array + text)
+
+
 def _named_values(code: Code, node: Node) -> Iterator[Edit]:
     for other in other_values(code, node):
         yield _token(node, other, "value", 2)
@@ -117,7 +124,8 @@ def _variables(code: Code, node: Node, symbol: Symbol) -> Iterator[Edit]:
         fixed = other.is_constant or (other.is_in("class") and _is_const_method(code, node))
         alike = other.written_type.text == symbol.written_type.text and not fixed
         if (alike or not written) and not code.is_named_value(other) and kind != "auto":
-            yield _token(node, prefix + other.name, "name", 2 if other.parent is symbol.parent else 3)
+            edit = _token(node, prefix + other.name, "name", 2 if other.parent is symbol.parent else 3)
+            yield replace(edit, variants=(_as_value(code, node, prefix + other.name),), patches=edit.variants)
     if kind == "int" and not written and not _is_in_a_sum(node):
         loose = node.parent.type in _TAKES_ANY_NUMBER or node.parent.operator in ("<<", "=", "==", "!=")
         for step in ("+ 1", "- 1"):
@@ -170,9 +178,7 @@ def _constants(code: Code, start: int, end: int, uses: list[Node], words: Words)
     """A constant's definition cannot hold a switch, so its uses imitate the change."""
     text = code.typed[start:end]
     for new in _other_literals(text, words):
-        everywhere = tuple(
-            variant(use, "value", new) for use in uses if use.parent.type != "field_expression"
-        )
+        everywhere = tuple(_as_value(code, use, new) for use in uses if use.parent.type != "field_expression")
         patch = Variant(Site(start, end, "value"), new)
         if everywhere:
             yield Edit(everywhere, start, _SUBJECTS.get(text[0], "value"), 1, patches=(patch,))
@@ -188,16 +194,17 @@ def _other_literals(text: str, words: Words) -> list[str]:
     elif text[0] == "'":
         others = [f"'{mark}'" for mark in (*words.marks, "0", "1", " ", "\\n")]
         others += [f"char({text[1]})"] * text[1].isdigit()
-    elif text[0] == '"' and (padded := _PADDED.fullmatch(text[1:-1])):
-        others = [f'"{padded[1]}{core}{padded[3]}"' for core in _other_texts(padded[2], words)]
+    elif text[0] == '"':
+        pieces = [piece.span(1) for piece in _PIECE.finditer(text, 1, len(text) - 1) if piece[1]][:4]
+        others = [text[:a] + other + text[b:] for a, b in pieces for other in _other_texts(text[a:b], words)]
     else:
         others = []
     return [other for other in dict.fromkeys(others) if other != text]
 
 
 def _other_texts(text: str, words: Words) -> Iterator[str]:
-    if len(text) <= 1:
-        yield from (*words.marks, "0", "1", "") if text else ()
+    if len(text) == 1:
+        yield from (*words.marks, "0", "1", "")
         return
     yield from difflib.get_close_matches(text, words.phrases, _MAX_PHRASES, 0.25)
     if len(text) <= _MAX_MARKS and 2 * sum(mark in words.marks for mark in text) > len(text):  # a table
