@@ -4,10 +4,10 @@ from pathlib import Path
 
 from grader.kinds.lines.kind import LinesKind
 from grader.kinds.maze.kind import MazeKind
+from grader.lab.bad_values import bad_value
 from grader.lab.config import read_config
 from grader.lab.folder import with_cases, without_cases
 from grader.lab.kind import Kind, Lab
-from grader.support.errors import InputError
 
 KINDS: dict[str, type[Kind]] = {
     "maze": MazeKind,
@@ -24,8 +24,10 @@ def open_lab(folder: Path) -> Lab:
     """The lab without its cases, for making its answer keys."""
     config = read_config(path := folder / "lab.toml")
     if config.kind not in KINDS:
-        raise InputError(f"{path}: Invalid choice {config.kind!r} in kind. Use {' or '.join(KINDS)}.")
+        raise bad_value(path, ("kind",), f"Invalid choice {config.kind!r} in kind. Use {' or '.join(KINDS)}.")
     if KINDS[config.kind].needs_reference != bool(config.reference):
         names = " or ".join(f'`kind = "{name}"`' for name, kind in KINDS.items() if kind.needs_reference)
-        raise InputError(f"{path}: `reference` and {names} go together.")
+        raise bad_value(
+            path, ("reference" if config.reference else "kind",), f"`reference` and {names} go together."
+        )
     return without_cases(folder, config, KINDS[config.kind]())

@@ -1,14 +1,14 @@
 """The schema of `lab.toml`, and its reader. docs/lab.md describes each key."""
 
-import re
 import tomllib
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta
 
+from grader.lab.bad_values import bad_value, schema_error
+from grader.lab.key_lines import Keys
 from grader.model.results import FindingKind, Language
 from grader.support.errors import InputError
 from grader.support.files import read_text
@@ -16,14 +16,6 @@ from grader.support.files import read_text
 FORMAT = 1
 DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the tests
 _CHOICES = ("kind", "kinds", "languages", "comparison", "hints")
-_PLAIN_WORDS = {  # for the phrases in msgspec's messages
-    r"`str` matching regex '.*?'": (
-        "a name that starts with a letter or digit and has only letters, digits, spaces, _ . and -"
-    ),
-    r" - at `key`": " for a key",
-    "Object missing required field": "missing key",
-    "enum value": "choice",
-}
 
 Worth = Annotated[float, Meta(ge=0, le=1e6)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
@@ -81,19 +73,31 @@ class Config(_Table, frozen=True, kw_only=True):
 
 def read_config(path: Path) -> Config:
     try:
-        tables = tomllib.loads(read_text(path, limit_mb=1))
-        if tables.get("format", FORMAT) != FORMAT:
-            raise InputError(f"{path} has format {tables['format']!r}; this grader reads {FORMAT}.")
-        config = msgspec.convert(_with_choices_in_lower_case(tables), Config)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {_in_plain_words(str(error))}") from error
+        tables: Any = _with_choices_in_lower_case(tomllib.loads(read_text(path, limit_mb=1)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from error
-    names = [name.casefold() for name in (*(row.id for row in config.rows), *config.review, DEDUCTION, TOTAL)]
-    for kind, taken in (("test or review", names), ("expected file", [row.expected for row in config.rows])):
-        if twice := next((name for name in taken if taken.count(name) > 1), None):
-            raise InputError(f'{path}: the {kind} name "{twice}" is already taken.')
+    if tables.get("format", FORMAT) != FORMAT:
+        raise bad_value(path, ("format",), f"it has format {tables['format']!r}; this grader reads {FORMAT}.")
+    try:
+        config = msgspec.convert(tables, Config)
+    except msgspec.ValidationError as error:
+        raise schema_error(path, tables, Config, str(error)) from error
+    _refuse_names_used_twice(path, config)
     return config
+
+
+def _refuse_names_used_twice(path: Path, config: Config) -> None:
+    taken = {DEDUCTION, TOTAL}
+    names: dict[Keys, str] = {("rows", index, "id"): row.id for index, row in enumerate(config.rows)}
+    for keys, name in (names | {("review", name): name for name in config.review}).items():
+        if name.casefold() in taken:
+            raise bad_value(path, keys, f'the test or review name "{name}" is already taken.')
+        taken.add(name.casefold())
+    files = [row.expected for row in config.rows]
+    for index, name in enumerate(files):
+        if name in files[:index]:
+            problem = f'the expected file name "{name}" is already taken.'
+            raise bad_value(path, ("rows", index, "expected"), problem)
 
 
 def _with_choices_in_lower_case(value: object, key: str = "") -> object:
@@ -102,15 +106,3 @@ def _with_choices_in_lower_case(value: object, key: str = "") -> object:
     if isinstance(value, list):
         return [_with_choices_in_lower_case(item, key) for item in value]
     return value.lower() if isinstance(value, str) and key in _CHOICES else value
-
-
-def _in_plain_words(problem: str) -> str:
-    problem = re.sub(r"\[(\d+)\]", lambda index: f" number {int(index[1]) + 1} ", problem)
-    problem = re.sub(r" (?:- at|in) `\$\.?(.*?) ?`", lambda at: f" in {at[1].replace(' .', ', ')}", problem)
-    if unknown := re.match(r"Object contains unknown field `(.*?)`(.*)", problem, re.DOTALL):
-        known = {field for table in _Table.__subclasses__() for field in table.__struct_fields__}
-        guess = get_close_matches(unknown[1].lower(), known - {unknown[1]}, 1)
-        return f"unknown key `{unknown[1]}`{unknown[2]}." + (f" Did you mean `{guess[0]}`?" if guess else "")
-    for phrase, plain in _PLAIN_WORDS.items():
-        problem = re.sub(phrase, plain, problem)
-    return problem + "."

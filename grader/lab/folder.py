@@ -1,12 +1,12 @@
 """A lab folder, read and checked: `lab.toml`, `fixtures/`, `expected/` and an optional `provided/`."""
 
 import shlex
-from difflib import get_close_matches
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.lab.answer_keys import read_key
+from grader.lab.bad_values import bad_value, did_you_mean
 from grader.lab.config import Config, RowConfig
 from grader.lab.kind import Kind, Lab
 from grader.model.runs import Case
@@ -36,11 +36,9 @@ def lab_files(folder: Path) -> list[Path]:
 
 
 def without_cases(folder: Path, config: Config, kind: Kind) -> Lab:
-    for name in set(config.review) - set(kind.review_rows):
-        if guess := get_close_matches(name.lower(), kind.review_rows, 1, 0.8):
-            raise InputError(
-                f"{folder / 'lab.toml'}: unknown key `{name}` in review. Did you mean `{guess[0]}`?"
-            )
+    for name in config.review:
+        if name not in kind.review_rows and (guess := did_you_mean(name, kind.review_rows, 0.8)):
+            raise bad_value(folder / "lab.toml", ("review", name), f"unknown key `{name}` in review.{guess}")
     own = {path.name: read_text(path, 1) for path in sorted(folder.glob("provided/[!.]*")) if path.is_file()}
     return Lab(folder, config, kind, (), {**kind.provided, **own})
 
@@ -60,7 +58,8 @@ def with_cases(lab: Lab) -> Lab:
 def read_fixture(lab: Lab, row: RowConfig) -> str:
     path = lab.folder / "fixtures" / row.input
     if not path.is_file():
-        raise InputError(f"{path} is missing; test {row.id} in lab.toml names it.")
+        keys = ("rows", lab.config.rows.index(row), "input")
+        raise lab.bad_value(keys, f"{path} is missing; test {row.id} names it.")
     return read_text(path, MAX_FIXTURE_MB)
 
 

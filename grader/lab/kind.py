@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from grader.lab.answer_keys import Key
+from grader.lab.bad_values import bad_value
 from grader.lab.config import Config, RowConfig
+from grader.lab.key_lines import Keys
 from grader.model.results import (
     Advice,
     Assessment,
@@ -41,6 +43,10 @@ class Lab(Value, frozen=True):
     @property
     def comparison(self) -> str:
         return self.config.comparison or self.kind.comparison
+
+    def bad_value(self, keys: Keys, problem: str) -> InputError:
+        """The error that names the line of `lab.toml` to which `keys` lead, such as ("rows", 0, "input")."""
+        return bad_value(self.folder / "lab.toml", keys, problem)
 
 
 class Kind:

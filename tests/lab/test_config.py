@@ -1,8 +1,12 @@
 """lab.toml."""
 
+import re
+import tomllib
+
 import pytest
 
 from grader.kinds import load_lab
+from grader.lab.key_lines import line_of
 from tests.lab.commands import new_lab, refusal
 from tests.support import ROOT, SAMPLES, check, edit, grader
 
@@ -28,12 +32,60 @@ from tests.support import ROOT, SAMPLES, check, edit, grader
         ('"lab07_out_01.txt"', '"a/b.txt"', "a name that starts with a letter or digit"),
         ('id = "02"', 'id = ""', "a name that starts with a letter or digit"),
         ("to_string = 2", '"a/b" = 2', "spaces, _ . and - for a key in review."),
+        ("interface = 2", 'interface = "2"', "Expected a number, got text in quotes in review, interface."),
+        ("interface = 2", "Total = 2", '"Total" is already taken'),
+        ('"lab07_out_03.txt"', '"lab07_out_02.txt"', "expected file name"),
+        ('"bad_delete"', '"bad_free"', 'Use "bad_delete" or "leak" or'),
+        ('kind = "maze"', 'kind = "hedge"', "Use maze or lines"),
+        ('id = "04"', 'zzz = "04"', "The keys there are id, points"),
+        ('[[rows]]\nid = "03"', "[[rows]]", "missing key `id` in rows number 3"),
     ],
 )
 def test_a_fault_in_lab_toml_is_named(tmp_path, old, new, message):
     lab = new_lab(tmp_path)
+    line = (lab / "lab.toml").read_text().partition(old)[0].count("\n") + 1
     edit(lab / "lab.toml", old, new)
-    assert message in refusal(lab) and "regex" not in refusal(lab)
+    said = refusal(lab)
+    assert message in said and "regex" not in said and re.search(rf"line {line}\b", said)
+
+
+TRICKY = """\
+name = '''
+[limits]  # not a table
+x = 1''''
+"quoted.key" = "a \\" # ] ["  # [comment]
+rows = [  # inline
+  { id = "1", due = 1979-05-27 07:32:00 },
+
+  { id = "2", marks = { 'a' = [
+     1,
+     2 ] } },
+]
+deduction . points = 3
+[[a]]
+[[a.b]]
+[[a]]
+[[ a . "b" ]]
+[[a.b]]
+x = 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "line"),
+    [
+        (("limits",), None),
+        (("quoted.key",), 4),
+        (("rows", 0, "due"), 6),
+        (("rows", 1, "absent"), 8),
+        (("rows", 1, "marks", "a", 1), 10),
+        (("deduction", "points"), 12),
+        (("a", 1, "b", 0), 16),
+        (("a", 1, "b", 1, "x"), 18),
+    ],
+)
+def test_a_key_is_found_however_toml_lets_it_be_written(keys, line):
+    assert tomllib.loads(TRICKY) and line_of(TRICKY, keys) == line
 
 
 def test_a_fault_in_lab_toml_stops_a_check(lab):

@@ -33,8 +33,10 @@ def _reference(lab: Lab) -> Sources:
 def make_keys(lab: Lab, fixtures: Sequence[str], *, force: bool) -> dict[Path, bytes]:
     """What to write, in order. Raises InputError if that would replace the instructor's own work."""
     folder, rows = lab.folder / "expected", lab.config.rows
-    if any(row.expected.casefold() == MADE_FROM for row in rows):
-        raise InputError(f'{lab.folder / "lab.toml"}: the expected file name "{MADE_FROM}" is already taken.')
+    for index, row in enumerate(rows):
+        if row.expected.casefold() == MADE_FROM:
+            problem = f'the expected file name "{MADE_FROM}" is already taken.'
+            raise lab.bad_value(("rows", index, "expected"), problem)
     made_from = MadeFrom.read(folder / MADE_FROM)
     if not force and not made_from.is_ours():
         refuse_to_replace_key(folder / MADE_FROM)
