@@ -8,13 +8,14 @@ import tempfile
 from pathlib import Path
 
 from bench import ROOT, BenchError, sections
-from bench.sections import against_peers, commands, large, regrade, scale, self_check, similar
+from bench.sections import against_peers, commands, large, regrade, scale, self_check, similar, suspects
 from bench.table import HEADER, machine
 from bench.timing import pinned
 
 SECTIONS = {
     "class": against_peers.measure,
     "check": self_check.measure,
+    "suspects": suspects.measure,
     "regrade": regrade.measure,
     "scale": scale.measure,
     "large": large.measure,

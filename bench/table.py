@@ -31,7 +31,7 @@ class Row:
         measured = "not measured"
         if self.value is not None:
             measured = f"{self.value:.{0 if self.value >= 100 else 2}f}{self.unit}"
-            met = (self.at_least or 0) <= self.value <= (self.at_most or self.value)
+            met = (self.at_least or 0) <= self.value <= (self.value if self.at_most is None else self.at_most)
             result = target and ("met" if met else "**missed**")
         detail = self.detail and f" ({self.detail})"
         return f"| {self.work} | {measured}{detail} | {target} | {result} |"

@@ -4,6 +4,7 @@ The way ends in an `Assessment`, which has no points and no name, and so can be 
 ends up in it too, so one submission never stops a class. `judge.score` then gives the points.
 """
 
+import contextlib
 import functools
 import os
 from collections.abc import Callable
@@ -30,7 +31,7 @@ from grader.run import build_program, tool_name
 from grader.sandbox.features import missing_support
 from grader.sandbox.workspace import Workspace, workspace
 from grader.support.cache import key_of
-from grader.support.errors import GraderError, UnreadableError, cause_and_cure
+from grader.support.errors import UnreadableError, cause_and_cure
 
 
 def assess(upload: Upload, lab: Lab, options: Options) -> Assessment:
@@ -47,7 +48,9 @@ def _stages(sources: Sources, lab: Lab, space: Workspace, options: Options) -> A
     memory = program.check_memory(program.run_rows(is_right), is_right)  # run
     source_review = review(program.binary, sources, lab, memory.findings)  # analyse
     found = assessment_of(program, memory, source_review, lab, options)  # judge
-    return with_evident_suspects(found, program, memory, source_review.outline, lab)  # locate
+    with contextlib.suppress(Exception):  # a hint is never worth a score
+        found = with_evident_suspects(found, program, memory, source_review.outline, lab)  # locate
+    return found
 
 
 def read_upload(upload: Upload, lab: Lab, options: Options) -> Sources | Assessment:
@@ -93,7 +96,7 @@ def _with_tried_edits(sources: Sources, found: Assessment, lab: Lab, options: Op
             verified = Search(
                 sources, found, lab, options, lambda edited: _assessed(edited, lab, plain)
             ).suspects()
-        except (GraderError, OSError):
+        except Exception:  # a hint is never worth a score
             return found
         options.cache.put(key, verified)
     return replace(found, suspects=likeliest([*verified, *found.suspects]))

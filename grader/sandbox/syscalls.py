@@ -15,6 +15,7 @@ REPORT_FD = 31  # the memory probe's channel; a program cannot close or replace 
 # A program cannot send itself these, so one that dies of them was ended by the machine.
 FROM_OUTSIDE = {signal.SIGKILL, signal.SIGTERM, signal.SIGHUP}
 _OWN_PID = 0x7F1DE00D  # stands for a pid that is not known until the fork
+_DIE_WITH_PARENT = 1
 _CLONE_THREAD = 0x10000
 _INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument
 
@@ -70,6 +71,7 @@ def program(*, may_fork: bool) -> bytes:
     if may_fork:
         add("close dup2 dup3 fork vfork clone")
         add("prctl", masked(0, _INT, SET_SECCOMP))  # a further filter can only take rights away
+        add("prctl", masked(0, _INT, _DIE_WITH_PARENT), masked(1, _INT, signal.SIGKILL))
     else:
         add("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
         add("close", pyseccomp.Arg(0, pyseccomp.LT, REPORT_FD))
@@ -79,11 +81,11 @@ def program(*, may_fork: bool) -> bytes:
 
 @functools.cache
 def for_trials() -> bytes:
-    """Goes on top of the filter that may fork. A trial starts no process or thread, and does not sleep."""
+    """Goes on top of the filter that may fork. A trial has no threads, children, signals or sleep."""
     import pyseccomp
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    for names, error in (("fork vfork clone", errno.EPERM), ("nanosleep clock_nanosleep", 0)):
+    for names, error in (("fork vfork clone kill tgkill", errno.EPERM), ("nanosleep clock_nanosleep", 0)):
         for name in names.split():
             rules.add_rule(pyseccomp.ERRNO(error), name)
     return _exported(rules)

@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -71,7 +72,7 @@ void finish() {
     _exit(live_blocks ? LEAKED : CLEAN);
 }
 
-void lock_in(std::string& filter, rlim_t output_bytes) {
+void lock_in(pid_t parent, std::string& filter, rlim_t output_bytes) {
     // Steps are what bounds a trial. These clocks only stop a program that takes none.
     itimerval backstop = {{}, {steps_left / 1000000, 300000}};
     rlimit cpu = {5, 5}, size = {output_bytes, output_bytes}, files = {32, 32};
@@ -80,7 +81,7 @@ void lock_in(std::string& filter, rlim_t output_bytes) {
     alarm(5);
     if (dup2(nowhere, 1) < 0 || dup2(nowhere, 2) < 0 || setitimer(ITIMER_PROF, &backstop, nullptr) ||
         setrlimit(RLIMIT_CPU, &cpu) || setrlimit(RLIMIT_FSIZE, &size) || setrlimit(RLIMIT_NOFILE, &files) ||
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &rules))
+        prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &rules))
         _exit(FAILED);
 }
 
@@ -136,8 +137,8 @@ int main(int, char** argv) {
         for (site = 0; trace && site < sites; ++site) marks[site] = '0';
         remove(OUTPUT);
         close(open(OUTPUT, O_WRONLY | O_CREAT, 0644));
-        pid_t child = fork();
-        if (child == 0) lock_in(filter, output_bytes), run(argv[1], input);
+        pid_t parent = getpid(), child = fork();
+        if (child == 0) lock_in(parent, filter, output_bytes), run(argv[1], input);
         int status;
         if (child < 0 || waitpid(child, &status, 0) < 0) return 1;
         int ending = WIFEXITED(status) ? WEXITSTATUS(status) : FAILED;

@@ -20,7 +20,7 @@ from grader.support.files import MB
 LAUNCHER = Path(__file__).with_suffix(".cpp")
 LAUNCHER_FLAGS = ("-std=c++17", "-O1", "-rdynamic", "-Wl,--no-as-needed", "-ldl")
 LIBRARY_FLAGS = ("-shared", "-Wl,-Bsymbolic,--wrap=_Znwm,--wrap=_Znam")
-_BUDGET = Budget(30, 60, 512 * MB, 8 * MB, 4 * MB, 64 * MB)
+_BUDGET = Budget(30, 30, 512 * MB, 8 * MB, 4 * MB, 64 * MB)
 
 Ending = Literal["clean", "leaked", "failed"]
 

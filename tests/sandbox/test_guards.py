@@ -13,6 +13,7 @@ from tests.support import ROOT, needs_root
 OUTSIDE = "sandbox/test_sandbox.py::test_it_cannot_reach_files_or_processes_outside[landlock 99]"
 SANDBOX, TAMPERING = "sandbox/test_sandbox.py::test_", "run/test_tampering.py::test_"
 LIMIT = "sandbox/test_limits.py::test_each_limit_has_its_verdict[{}]".format
+TRIALS = "sandbox/test_trials.py::test_a_trial_"
 NO_LANDLOCK = ("sandbox/confine.py", "rules.enforce()", "pass")
 
 # The test, then the file and the change to it.
@@ -40,6 +41,24 @@ GUARDS = {
         "sandbox/confine.py",
         "die_with_parent(signal.SIGKILL)",
         "pass",
+    ),
+    "a trial's children": (
+        TRIALS + "neither_forks_nor_reads_nor_sleeps",
+        "sandbox/syscalls.py",
+        "fork vfork clone kill",
+        "kill",
+    ),
+    "a trial's life": (
+        TRIALS + "does_not_outlive_its_launcher",
+        "sandbox/trials.cpp",
+        "prctl(PR_SET_PDEATHSIG, SIGKILL) ||",
+        "",
+    ),
+    "a trial's files": (
+        TRIALS + "has_a_limit_on_files",
+        "sandbox/trials.py",
+        "runs_trials=True",
+        "runs_trials=False",
     ),
     "CPU time": (LIMIT("cpu"), "sandbox/watchdog.py", "> budget.cpu_seconds", "> 99"),
     "sleep": (LIMIT("sleep"), "sandbox/watchdog.py", "> budget.wall_seconds", "> 99"),
