@@ -27,7 +27,8 @@ def measure(plan: Plan) -> Iterator[Row]:
         return grader("similar", folder, "--json")
 
     def theirs(folder: Path, *pages: Path) -> Run:
-        return run([python, ROOT / "bench/peers/compare50_rank.py", folder, handout, *pages], plan.work)
+        command = [python, ROOT / "bench/peers/compare50_rank.py", folder, handout, *pages]
+        return run(command, plan.work, env={"PYTHONHASHSEED": "0"})  # or its scores vary from run to run
 
     def precision(title: str, classes: list[list[Student]]) -> Row:
         folders = [write_class(students, grader.new_path()) for students in classes]

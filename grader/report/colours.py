@@ -1,6 +1,7 @@
 """Source text as lines of HTML, coloured by Pygments, which is slow to load."""
 
-from typing import ClassVar
+import functools
+from typing import Any, ClassVar
 
 from markupsafe import escape
 from pygments.lexer import Lexer, include
@@ -30,11 +31,16 @@ def _lexer(language: str) -> Lexer:
     return _CppWords()  # type: ignore[no-untyped-call]
 
 
+@functools.cache
+def _style(token: Any) -> str:
+    return next((style for kind, style in _CLASSES if is_token_subtype(token, kind)), "")
+
+
 def coloured(text: str, language: str) -> list[str]:
     """One entry for each line of `text`."""
     html = []
     for _, token, value in _lexer(language).get_tokens_unprocessed(text + "\n"):
-        style = next((style for kind, style in _CLASSES if is_token_subtype(token, kind)), "")
+        style = _style(token)
         words = str(escape(value)).split("\n")
         html.append("\n".join(f'<i class="{style}">{word}</i>' if style and word else word for word in words))
     return "".join(html).split("\n")[:-1]

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from grader.analysis.syntax import CLASSES, NAMES, NOTHING, Node, parse
 from grader.classroom.similarity.preprocess import live_lines
-from grader.classroom.similarity.steps import TOP, Block, Step, Term, refuse_if_long
+from grader.classroom.similarity.steps import TOP, Block, Span, Step, Term, refuse_if_long
 from grader.compiler.preprocessed import Line
 
 _MAX_DEPTH = 60  # of statements, and of expressions
@@ -100,17 +100,16 @@ class _Reader:
         self._ends = list(itertools.accumulate(len(line) + 1 for line in root.text.encode().split(b"\n")))
         self._statement(root, TOP, 0)
 
-    def _span(self, start: Node, end: Node) -> range:
+    def _span(self, start: Node, end: Node) -> Span:
         last = self._lines[min(bisect.bisect(self._ends, end.end - 1), len(self._lines) - 1)]
-        return range(start.line.number, max(start.line.number, last.number) + 1)
+        return start.line.number, max(start.line.number, last.number)
 
     def _add(self, term: Term, start: Node, parent: int, end: Node = NOTHING) -> int:
         """A head ends with `end`, as its body is not its own."""
         lines = self._span(start, end or start)
         if parent == TOP:
             owner = start if start.type == "function_definition" else start.enclosing(*CLASSES) or start
-            whole = self._span(owner, owner)
-            block = Block(self._lines[0].file, whole[0], whole[-1])
+            block = Block(self._lines[0].file, *self._span(owner, owner))
         else:
             block = self.steps[parent].block
         self.steps.append(

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from grader.classroom.similarity.features import Given, name_features, steps_of
+from grader.classroom.similarity.features import Given, name_features
 from grader.classroom.similarity.ranking import Ranking
 from grader.classroom.similarity.steps import Block, Step
 from grader.model.sources import Sources
@@ -15,11 +15,10 @@ _LEAST_SHARE = 0.5  # of a step's weight that the other function must have, for 
 
 
 class Program:
-    def __init__(self, sources: Sources, given: Given, ranking: Ranking) -> None:
+    def __init__(self, sources: Sources, steps: list[Step], given: Given, ranking: Ranking) -> None:
         self.sources = sources
         self.steps: dict[Block, list[tuple[Step, dict[int, float]]]] = defaultdict(list)
         self.blocks: dict[int, list[Block]] = defaultdict(list)
-        steps = steps_of(sources)
         for step, features in zip(steps, given.features_beyond(steps), strict=True):
             self.steps[step.block].append((step, dict(zip(features, ranking.weights(features), strict=True))))
         self.weights = {
@@ -36,7 +35,7 @@ class Program:
             structure = weights.keys() - name_features(step)  # a renamed line still matches
             shared = sum(weights[feature] for feature in structure if feature in other)
             if shared > _LEAST_SHARE * sum(weights[feature] for feature in structure):
-                marked.update(step.lines)
+                marked.update(range(step.lines[0], step.lines[1] + 1))
         lines = self.sources.files[block.file].split("\n", block.last)[block.first - 1 : block.last]
         return Excerpt(block.file, self.sources.language, block.first, "\n".join(lines), frozenset(marked))
 

@@ -4,7 +4,7 @@ import keyword
 import re
 from collections.abc import Iterator, Mapping
 
-from grader.classroom.similarity.steps import TOP, Block, Step, Term, refuse_if_long
+from grader.classroom.similarity.steps import TOP, Block, Span, Step, Term, refuse_if_long
 
 _TOKEN = re.compile(
     r"""(?P<space>\#[^\n]*+|[^\S\n]++|\\\n)
@@ -38,7 +38,7 @@ def python_steps(files: Mapping[str, str]) -> list[Step]:
                 heads.append((indent, parent))
             elif word not in _SILENT and not (len(tokens) == 1 and _is_literal(word)):
                 parent = TOP if word == "def" else parent
-                block = Block(file, lines[0], lines[-1]) if parent == TOP else steps[parent].block
+                block = Block(file, *lines) if parent == TOP else steps[parent].block
                 for plain in _plain(tokens):
                     steps.append(_step(plain, parent, block, lines))
                 heads.append((indent, len(steps) - 1 if word in _HEADS else parent))
@@ -47,18 +47,18 @@ def python_steps(files: Mapping[str, str]) -> list[Step]:
     return steps
 
 
-def _statements(text: str) -> Iterator[tuple[int, list[str], range]]:
+def _statements(text: str) -> Iterator[tuple[int, list[str], Span]]:
     """Each with its indentation and its lines. What follows a head's colon counts as indented."""
     tokens: list[str] = []
     line, first, indent, depth, line_start, on_new_line = 1, 1, 0, 0, 0, True
     for found in _TOKEN.finditer(text + "\n"):
         token = found[0]
         if token in _ONLY_FIRST and tokens and on_new_line:
-            yield indent, tokens, range(first, line)
+            yield indent, tokens, (first, line - 1)
             tokens, depth = [], 0
         if not depth and (token in "\n;" or (token == ":" and tokens and tokens[0] in _HEADS)):
             if tokens:
-                yield indent, tokens, range(first, line + 1)
+                yield indent, tokens, (first, line)
             tokens, indent = [], indent + (token == ":")
         elif not found["space"] and token != "\n":
             if not tokens:
@@ -69,7 +69,7 @@ def _statements(text: str) -> Iterator[tuple[int, list[str], range]]:
         if token == "\n":
             line_start, on_new_line = found.end(), True
     if tokens:
-        yield indent, tokens, range(first, line - 1)
+        yield indent, tokens, (first, line - 2)
 
 
 def _plain(tokens: list[str]) -> list[list[str]]:
@@ -95,7 +95,7 @@ def _term(tokens: list[str]) -> Term:
     return Term.of(shape, [token for token, name in pairs if name])
 
 
-def _step(tokens: list[str], parent: int, block: Block, lines: range) -> Step:
+def _step(tokens: list[str], parent: int, block: Block, lines: Span) -> Step:
     starts = (start for start in range(len(tokens) - _WINDOW) if tokens[start].isidentifier())
     parts = tuple(_term(tokens[start : start + _WINDOW]) for start in starts)
     literals = tuple(token.strip("\"'") for token in tokens if _is_literal(token))

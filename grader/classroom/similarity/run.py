@@ -13,12 +13,14 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from grader.classroom.similarity.entries import Entry, entries_in, given_files, term_names
 from grader.classroom.similarity.evidence import Program, passages
 from grader.classroom.similarity.features import Given, steps_of
 from grader.classroom.similarity.ranking import Ranking, Scored
+from grader.classroom.similarity.steps import Step
 from grader.lab.kind import Lab
 from grader.lab.options import usable_cores
 from grader.report.similar import Comparison, Pair, Passage, with_code
@@ -31,6 +33,7 @@ _job: "Callable[[int], _Summary]"  # a worker's
 
 class _Summary(NamedTuple):
     features: Sequence[int] = ()
+    steps: bytes = b""  # packed, as only the closest pairs need them again
     digest: str = ""
     problem: str = ""
 
@@ -62,15 +65,16 @@ def _compare(entries: Sequence[Entry], given: Given, lab: Lab) -> Comparison:
     ranking = Ranking([summaries[index].features for index in compared], current)
     scored = [Scored(score, compared[a], compared[b]) for score, a, b in ranking.pairs()]
     closest = {index: score for score, *both in reversed(scored) for index in both}
-    by_id = {entry.id: entry for entry in entries}
+    by_id = {entry.id: index for index, entry in enumerate(entries)}
 
     def pair(score: float, a: int, b: int) -> Pair:
         identical = summaries[a].digest == summaries[b].digest
         return Pair(entries[a].id, entries[b].id, score, identical, entries[a].may_be(entries[b]))
 
-    @functools.lru_cache(16)
+    @functools.lru_cache(32)
     def program(name: str) -> Program:
-        return Program(by_id[name].read(), given, ranking)
+        steps = msgpack.decode(summaries[by_id[name]].steps, type=list[Step])
+        return Program(entries[by_id[name]].read(), steps, given, ranking)
 
     pairs = [pair(*one) for one in scored]
     code: dict[Pair, list[Passage]] = {
@@ -94,13 +98,18 @@ def _compare(entries: Sequence[Entry], given: Given, lab: Lab) -> Comparison:
 def _summarise(entry: Entry, given: Given) -> _Summary:
     try:
         sources = entry.read()
-        features = array("q", dict.fromkeys(chain.from_iterable(given.features_beyond(steps_of(sources)))))
+        steps = steps_of(sources)
+        features = array("q", dict.fromkeys(chain.from_iterable(given.features_beyond(steps))))
     except UnreadableError as error:
         return _Summary(problem=str(error))
+    except RecursionError:
+        return _Summary(problem="The code is nested too deeply to compare.")
     except Exception as error:  # one submission never stops a class
         return _Summary(problem=cause_and_cure(error))
     own = {name: text for name, text in sources.files.items() if name not in sources.supplied}
-    return _Summary(features, replace(sources, files=own).digest(), "" if features else _NO_CODE)
+    return _Summary(
+        features, msgpack.encode(steps), replace(sources, files=own).digest(), "" if features else _NO_CODE
+    )
 
 
 def _summarise_all(entries: Sequence[Entry], given: Given) -> list[_Summary]:

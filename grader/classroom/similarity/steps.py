@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.support.errors import UnreadableError
 
+Span = tuple[int, int]  # the first line and the last
 TOP = -1
 _MAX_CHARACTERS = 300_000  # of one program, without its comments and disabled code
 _MAX_SHAPE, _MAX_NAMES = 1_000, 64
@@ -39,7 +40,7 @@ class Step(NamedTuple):
     literals: tuple[str, ...]
     parent: int  # the index of the head that it is under, or TOP
     block: Block
-    lines: range
+    lines: Span
     sets: str | None  # the variable that is its only effect; "" for a plain head; None if it may do more
 
 

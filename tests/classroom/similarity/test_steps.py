@@ -59,7 +59,7 @@ def test_what_differs_in_meaning_stays_different():
 
 def test_lines_are_the_students_own():
     steps = cpp("#define G(x) g(x)\n/* a\n b */\nvoid f() {\n G(\n1);\n\n h(2,\n 3);\n}")
-    assert [list(step.lines) for step in steps] == [[4], [5], [8, 9]]
+    assert [step.lines for step in steps] == [(4, 4), (5, 5), (8, 9)]
     assert {step.block for step in steps} == {("main.cpp", 4, 10)}
 
 
