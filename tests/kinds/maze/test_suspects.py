@@ -38,6 +38,7 @@ FOUND = [
     "wrong/missing_else_gives_both_verdicts",
     "wrong/wrapper_always_returns_true",
     "wrong/wrapper_never_starts_the_search",
+    "wrong/constructor_gets_width_first",
     "messy/inverted",
     "messy/exit_off_by_one",
     "messy/out_copy",

@@ -4,6 +4,7 @@ Each rule needs both: a mistake in the output, and code that would make just tha
 worse than none, so a rule that has to choose between lines gives none.
 """
 
+import re
 from collections.abc import Callable, Iterable
 
 from grader.analysis.outline import Outline
@@ -54,8 +55,11 @@ def suspects(outline: Outline, found: Assessment) -> list[Suspect]:
     landmarks = Landmarks(outline)
     rules_for = {mistake.summary: rules for mistake, rules in _RULES}
     clues: dict[str, list[Clue]] = {}
+    # Mixed-up sizes do no harm in a cube. Elsewhere they may show as anything, a crash too.
+    cubes = [row.verdict == "pass" for row in found.tests if re.match(r"(\d+)x\1x\1\b", row.title)]
+    otherwise = [sizes.mixed_up] if cubes and all(cubes) else []
     for mistake in mistakes:
-        for rule in rules_for.get(mistake.summary, ()):
+        for rule in rules_for.get(mistake.summary, otherwise):
             clues[mistake.summary] = clues.get(mistake.summary) or list(rule(landmarks, mistake))[:2]
     ranked = [clue for rank in (0, 1) for each in clues.values() for clue in each[rank : rank + 1]]
     return [Suspect.at(outline.place(clue.node), clue.message, "reading", clue.fix) for clue in ranked]

@@ -27,7 +27,7 @@ def misprinted(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
 
 def _printing_of(code: Landmarks, cells: dict[Node, str], mark: str, printed: str) -> list[Node]:
     holding = [node for node, text in cells.items() if printed and printed in text]
-    tables = [node for node in cells if len(cells[node]) > 1 or node.parent.type == "initializer_list"]
+    tables = [node for node in cells if len(cells[node]) > 1 or _is_in_a_list(node)]
     if keyed := only(node for node in holding if _key_of(node) == mark):
         return keyed
     if holding and printed not in MARKS:
@@ -45,13 +45,18 @@ def _printing_of(code: Landmarks, cells: dict[Node, str], mark: str, printed: st
     if len(holding) > 1:  # one of the branches that print this character is its own
         own = [node for node in holding if _key_of(node) == printed or _test_of(node).text == "0"]
         return only(node for node in holding if own and node not in own)
-    if holding:  # it is what a cell gets if no branch is for it
+    if holding and printed == OPEN:  # it is what a cell gets if no branch is for it
         return (
             [] if _key_of(holding[0]) or _test_of(holding[0]) or holding[0] in _in_search(code) else holding
         )
     # A branch is missing. It belongs after the one for the mark before.
     before = only(node for node in cells if cells[node] == MARKS[MARKS.index(mark) - 1])
     return [node for node in before if not printed and node not in _in_search(code)]
+
+
+def _is_in_a_list(literal: Node) -> bool:
+    around = literal.parent
+    return around.type == "initializer_list" and all(entry.type == literal.type for entry in around.children)
 
 
 def _in_search(code: Landmarks) -> list[Node]:
@@ -137,7 +142,7 @@ def dead_end(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     printed, calls, given = dict(mistake.mixups).get(DEAD_END), code.moves, set(_writes(code).values())
     if printed in (OPEN, WALL) and printed in given:
         yield from reopened(code, mistake, printed)
-    elif calls and (printed in set(ORDER) or (given.issuperset(ORDER) and given <= {*ORDER, EXIT})):
+    elif calls and (printed in set(ORDER) or (given.issuperset(ORDER) and DEAD_END not in given)):
         last = statement_of(calls[-1])
         end = last.enclosing("function_definition").part("body").last
         later = [write for write in _writes(code) if write.start > last.end]

@@ -48,7 +48,7 @@ def left_out(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
                 yield Clue(nodes[min(at, len(nodes) - 1)], message, f"Add the move {name}.")
                 return
             # The call in its turn makes another move, or none that can be read.
-            is_other = order != ORDER and order[:at] + move + order[at + 1 :] == ORDER
+            is_other = order[at : at + 1] not in (move, "") and order[:at] + move + order[at + 1 :] == ORDER
             if is_other or (order == ORDER.replace(move, "") and code.moves[at] not in nodes):
                 message = f"It is the turn of {name} here. Look at where this move leads."
                 yield Clue((nodes if is_other else code.moves)[at], message, f"Make it lead {name}.")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from grader.analysis.name_lookup import Symbol
-from grader.analysis.syntax import Node
+from grader.analysis.syntax import LOOPS, NAMES, Node
 from grader.kinds.maze.known_mistakes import SIDES
-from grader.kinds.maze.landmarks import Landmarks, statement_of
+from grader.kinds.maze.landmarks import Landmarks
 from grader.kinds.maze.suspects.clue import Clue, words_of
 from grader.model.results import Mistake
 
@@ -62,16 +62,16 @@ def loops(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
 
 
 def _sizes(code: Landmarks) -> list[Node]:
-    """The variables of the first statement that reads three values."""
-    for node in sorted(code.outline.nodes, key=lambda node: (node.start, -node.end)):
-        if node.operator == ">>" and node.first.operator == node.first.first.operator == ">>":
-            if not node.first.first.first.operator and not node.enclosing("for_statement"):
-                return [node.first.first.last, node.first.last, node.last]
-        elif node.type == "call_expression" and node.first.text.endswith("scanf"):
-            targets = [given.first for given in node.arguments if given.operator == "&"]
-            if len(targets) == len(SIDES) and not statement_of(node).enclosing("for_statement"):
-                return targets
-    return []
+    """The first three variables that a function reads outside any loop."""
+    read: dict[Node, list[Node]] = {}
+    for node in sorted(code.outline.nodes, key=lambda node: node.end):
+        is_scan = node.type == "call_expression" and node.first.text.endswith("scanf")
+        if (is_scan or node.operator == ">>") and not node.enclosing(*LOOPS):
+            targets = (
+                [given.first for given in node.arguments if given.operator == "&"] if is_scan else [node.last]
+            )
+            read.setdefault(node.enclosing("function_definition"), []).extend(targets)
+    return next((targets[: len(SIDES)] for targets in read.values() if len(targets) >= len(SIDES)), [])
 
 
 def _side_named(name: str) -> int | None:
@@ -82,7 +82,9 @@ def _side_named(name: str) -> int | None:
 
 
 def _symbol(code: Landmarks, node: Node) -> Symbol:
-    plain = node.type in ("identifier", "field_identifier", "field_expression")
+    if node.type == "parameter_declaration":  # `Maze maze(height, ...)`, misread as a declaration
+        node = node.last
+    plain = node.type in (*NAMES, "field_expression")
     return code.outline.types.meanings(node)[0] if plain else code.outline.names.top
 
 
