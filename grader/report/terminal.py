@@ -143,7 +143,7 @@ def _parts(
     for index, problem in enumerate(problems.mistakes):
         yield (told := _Part(_problem(problem, width, step), _MORE_PROBLEMS if index > 1 else ""))
         if problem.test and (difference := problem.test.difference):
-            words = _paragraph(f"First difference in test {problem.test.id}: {difference.message}", 2)
+            words = _paragraph(f"In test {problem.test.id}: {difference.message}", 2)
             yield (where := _Part(words, _DIFFERENCE, told))
             rows = _VERBOSE_GRID_ROWS if verbose else _GRID_ROWS
             if picture := list(draw_difference(difference, width, rows)):

@@ -9,8 +9,14 @@ from grader.analysis.outline import Outline
 from grader.analysis.syntax import LOOPS, Node
 from grader.kinds.maze.rubric.maze_classes import SEARCH
 
+_MAX_BYTES = 60_000  # of code, without comments; a solution has about 5,000
 _MAX_FUNCTIONS = 100  # that one function is followed through
 _SPACING = re.compile(r"\\[nrt]|\s")
+
+
+def is_readable(outline: Outline) -> bool:
+    """Absence proves nothing in code that was misparsed, and a huge program would take long."""
+    return not outline.root.has_error and outline.root.end <= _MAX_BYTES
 
 
 class Landmarks:

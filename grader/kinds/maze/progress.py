@@ -15,7 +15,7 @@ from grader.kinds.maze.diagnosis.first_maze import misshapen, read_first_maze
 from grader.kinds.maze.diagnosis.headings import wrong_headings
 from grader.kinds.maze.diagnosis.reading import Reading
 from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, maze_of
-from grader.kinds.maze.landmarks import Landmarks
+from grader.kinds.maze.landmarks import Landmarks, is_readable
 from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, solve
 from grader.kinds.maze.parse import Section, parse
 from grader.kinds.maze.rubric.maze_classes import INTERFACE, SEARCH, SET_VALUE, TO_STRING, MazeClasses
@@ -53,7 +53,7 @@ def progress(outline: Outline | None, judged_runs: Sequence[JudgedRun]) -> Progr
         return (
             Progress("Step 1 is done: it repeats the input.", "Step 4: Print the maze.") if echoes else None
         )
-    if outline.root.has_error:
+    if not is_readable(outline):
         return None
     readings = [Reading(maze_of(run.case), solve(maze_of(run.case)), _written(run)) for run in runs]
     if any(set(maze.cells) - set(r.mazes[0].cells) - {DEAD_END} for r in readings for maze in r.mazes[1:2]):

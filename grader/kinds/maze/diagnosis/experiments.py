@@ -51,7 +51,7 @@ def narrowed_denial(run_program: RunProgram) -> Mistake:
     def fails(shape: Shape, *ways: str) -> bool:
         reading = _reading_of(_corridors(shape, ways), run_program)
         add_search_mistakes([reading])
-        return reading.denies or not reading.complete or known.ILLEGAL_PATH.is_among(reading.mistakes)
+        return reading.denies or not reading.complete or bool(reading.drawn and not reading.path)
 
     def lacks(move: str) -> Mistake:
         detail = f"It gets through other corridors, but not through one that leads {MOVE_NAMES[move]}."

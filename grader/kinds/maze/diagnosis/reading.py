@@ -30,7 +30,8 @@ class Reading:
             return
         in_shape = all(section.as_maze(maze.shape) for section in mazes[:2])
         if not in_shape and (mistake := misprinted_mark(maze, right, output)):
-            self.mistakes, self.complete = [mistake], True
+            self.unclear = mistake == misprinted(DEAD_END, "")  # which says something of the order, too
+            self.mistakes, self.complete = [] if self.unclear else [mistake], True
         elif len(mazes) == 1 and EXIT in mazes[0].cells and mazes[0].cells[0] in ORDER and not self.denies:
             self.mistakes, self.drawn = [known.NO_FIRST_MAZE.found()], mazes[0].as_maze(maze.shape)
             self._read_answer()
@@ -50,7 +51,7 @@ class Reading:
     def settle(self, model: Maze | None) -> None:
         """Tells the mistakes of an unclear drawing. It `shows` the model, if there is one."""
         if self.drawn is None:
-            if model:
+            if model := model or (self.right if self.shows(self.right) else None):
                 self.drawn, self.path = model, follow(model)
                 self.mistakes.append(misprinted(DEAD_END, ""))
             return
@@ -96,7 +97,8 @@ class Reading:
             self.settle(None)
         else:
             self.unclear = True
-        if any(other.cells != self.mazes[1].cells and EXIT in other.cells for other in self.mazes[2:]):
+        others = [other.cells for other in self.mazes[2:] if len(other.cells) == self.maze.shape.size]
+        if any(cells != self.mazes[1].cells and EXIT in cells for cells in others):
             self.mistakes.append(known.BOTH_VERDICTS.found())
 
     def _read_unsolvable(self) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 from grader.analysis.outline import Outline
 from grader.kinds.maze import known_mistakes as known
-from grader.kinds.maze.landmarks import Landmarks
+from grader.kinds.maze.landmarks import Landmarks, is_readable
 from grader.kinds.maze.suspects import marks, moves, sizes, text, verdict
 from grader.kinds.maze.suspects.clue import Clue
 from grader.model.results import Assessment, Mistake, Suspect
@@ -50,7 +50,7 @@ _RULES: list[tuple[known.KnownMistake, list[Rule]]] = [
 
 def suspects(outline: Outline, found: Assessment) -> list[Suspect]:
     mistakes = [mistake for row in found.tests if row.diagnosis for mistake in row.diagnosis.mistakes]
-    if not mistakes or outline.root.has_error:
+    if not mistakes or not is_readable(outline):
         return []
     landmarks = Landmarks(outline)
     rules_for = {mistake.summary: rules for mistake, rules in _RULES}

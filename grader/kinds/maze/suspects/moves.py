@@ -91,11 +91,15 @@ def loose_exit_test(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
 
 def unreachable_exit(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     """The test for the exit asks for an index that a bounds test rules out."""
-    comparisons = code.in_search("binary_expression")
+    # `row < height - 1` looks ahead before a move, and rules out no cell.
+    comparisons = [node for node in code.in_search("binary_expression") if "-" not in node.last.tokens]
     bounds = {(node.first.text, node.last.text) for node in comparisons if node.operator in (">=", "<")}
     for test in exit_tests(code):
         equal = [node for node in test.part("condition").find("binary_expression") if node.operator == "=="]
-        if any((node.first.text, node.last.text) in bounds and node.last.text != "0" for node in equal):
+        if any(
+            (node.first.text, node.last.text) in bounds and node.last.type != "number_literal"
+            for node in equal
+        ):
             message = "This test decides where the search ends. Look at whether any cell can pass it."
             yield Clue(test, message, "The last index is one less than the size.")
 
