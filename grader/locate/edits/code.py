@@ -95,7 +95,7 @@ class Code:
 def _for_parser(line: str, loop_macros: list[str]) -> str:
     """The same length in bytes as in characters, and a plain loop where a macro stands for one."""
     for name in loop_macros:
-        line = re.sub(rf"\b{name}\([^()]{{4,}}\)", lambda call: "for(;;)".ljust(len(call[0])), line)
+        line = re.sub(rf"\b(?=[^)]{{6}}){name}\([^()]*\)", lambda call: "for(;;)".ljust(len(call[0])), line)
     return line.encode("ascii", "replace").decode()
 
 

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from grader.analysis.name_lookup import Symbol
+from grader.analysis.name_lookup import DESTRUCTOR, Symbol
 from grader.analysis.syntax import NOTHING, Node
 from grader.locate.edits.code import Code
 from grader.locate.edits.edit import Edit, Site, Variant, variant, within
@@ -155,17 +155,17 @@ def _declarations(code: Code) -> Iterator[Edit]:
         lent = any(f.declarator.type == "reference_declarator" for f in code.outline.callees.get(value, ()))
         copied = symbol.is_parameter or lent or value.type in ("subscript_expression", "identifier")
         plain = name.parent.type != "reference_declarator" and not symbol.is_constant
-        is_object = types.of(symbol).is_object
-        if copied and plain and (is_object or _is_assigned(symbol.name, node)):
+        owns_memory = types.of(symbol).is_object and bool(types.of(symbol).base.own("function", DESTRUCTOR))
+        if copied and plain and (owns_memory or _is_assigned(symbol.name, node)):
             patches = tuple(_references(symbol, name))
-            yield Edit((), name.start, "declaration", 1 if is_object else 2, patches=patches)
+            yield Edit((), name.start, "declaration", 1 if owns_memory else 2, patches=patches)
 
 
 def _is_assigned(name: str, declaration: Node) -> bool:
     body = declaration.enclosing("function_definition")
     writes = [node.first for node in body.find("assignment_expression")]
     writes += [node.last for node in body.find("binary_expression") if node.operator == ">>"]
-    return any(target.text == name for target in writes)
+    return any(target.text.partition(".")[0] == name for target in writes)
 
 
 def _references(symbol: Symbol, name: Node) -> Iterator[Variant]:
