@@ -30,6 +30,7 @@ class Problem(Value, frozen=True):
     detail: str = ""
     advice: str = ""
     test: Row | None = None
+    kind: str = ""
 
 
 class Problems(Value, frozen=True):
@@ -38,6 +39,15 @@ class Problems(Value, frozen=True):
     review: list[Problem]
     suspects: list[Quote]  # those on lines that nothing above quotes
     advice: list[Problem]
+
+    def so_far(self) -> "Problems":
+        """For unfinished work: what is wrong in the steps that it has begun."""
+        return replace(
+            self, mistakes=[m for m in self.mistakes if m.kind != "unfinished"], review=[], advice=[]
+        )
+
+    def later(self) -> "Problems":
+        return Problems([], [], self.review, [], self.advice)
 
 
 class _Quoter:
@@ -57,7 +67,10 @@ class _Quoter:
                 continue
             if suspect := self._suspects.get(line):
                 sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", suspect.message)
-                message = " ".join(sentence for sentence in sentences if sentence not in self._said)
+                proven = (
+                    suspect.evidence == "verified"
+                )  # which holds for this line, whatever was said of another
+                message = " ".join(sentence for sentence in sentences if proven or sentence not in self._said)
                 self._said += message
                 found.append(Quote(*line, suspect.source, suspect.column, message, suspect.fix))
             elif place.source:
@@ -96,7 +109,7 @@ def _mistakes(submission: Submission, quoter: _Quoter) -> list[Problem]:
         detail = f"Test {first.id}: {detail}" if detail and len(tests) > 1 else detail
         quotes = quoter.quotes(mistake.place, said=f"{summary} {detail} {mistake.advice}")
         drawn = first if first.difference and last[first.id] == summary else None
-        found.append(Problem(lead, summary, quotes, detail, mistake.advice, drawn))
+        found.append(Problem(lead, summary, quotes, detail, mistake.advice, drawn, mistake.kind))
     return found
 
 

@@ -68,11 +68,12 @@ def show_feedback(console: Console, submission: Submission, lab_name: str, *, ve
     problems = problems_of(submission)
     if not (step := next_step(submission, problems)):
         return
-    parts = list(_parts(submission, problems, step, console.width, verbose))
     left_out = []
+    if submission.progress and not verbose:
+        left_out += ["what matters for later steps"] * bool(problems.review or problems.advice)
+        problems = problems.so_far()
+    parts = list(_parts(submission, problems, step, console.width, verbose))
     if submission.progress:
-        if parts and not verbose:
-            parts, left_out = [], ["what matters for later steps"]
         parts.insert(0, _Part(["", *_paragraph(submission.progress.done, style="bold")]))
     if notes := feedback.notes(submission):
         parts.append(_Part(["", *(line for note in notes for line in _paragraph(f"Note: {note}"))]))

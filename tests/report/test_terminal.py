@@ -48,10 +48,21 @@ def test_the_caret_is_under_the_suspect(source):
 
 def test_a_line_and_a_message_are_given_once():
     finding = LEAKY.findings[0]
-    same = replace(SUSPECT, line=finding.line, source=finding.source, message=f"{finding.message} Free it.")
+    same = replace(
+        SUSPECT,
+        evidence="checker",
+        line=finding.line,
+        source=finding.source,
+        message=f"{finding.message} Free it.",
+    )
     text = " ".join(shown(replace(LEAKY, suspects=(same,)), verbose=True).split())
     assert text.count(finding.source) == text.count(finding.message) == text.count("Free it.") == 1
-    assert shown(failing(suspects=(SUSPECT, replace(SUSPECT, line=41)))).count(SUSPECT.message) == 1
+    assert (
+        shown(failing(suspects=(SUSPECT, replace(SUSPECT, evidence="checker", line=41)))).count(
+            SUSPECT.message
+        )
+        == 1
+    )
     crash = replace(WRONG, place=Place(SUSPECT.file, SUSPECT.line, SUSPECT.source))
     text = shown(failing(crash, suspects=(SUSPECT,)))
     assert text.count(SUSPECT.source) == text.count(SUSPECT.message) == 1
@@ -62,14 +73,13 @@ def test_a_suspect_at_full_marks_says_that_it_costs_nothing():
     assert "no points lost" in shown(replace(CLEAN, suspects=(SUSPECT,)))
 
 
-def test_half_done_work_hears_only_of_the_next_step():
-    half = failing(progress=Progress("Step 4 is done.", "Write the search."), suspects=(SUSPECT,))
+def test_half_done_work_hears_of_its_mistakes_and_not_of_later_steps():
+    progress, later = Progress("Step 4 is done.", "Write the search."), "Use recursion."
+    half = failing(progress=progress, advice=(Advice("style", later),))
     assert "Step 4 is done." in shown(half) and shown(half).endswith("Next: Write the search.")
-    assert all(
-        later not in shown(half) and later in shown(half, verbose=True) for later in (WRONG.summary, "a = b")
-    )
-    first, _, later = SubmissionPage(half, CONFIG).draw(None).decode().partition('<details id="later">')
-    assert "Write the search." in first and WRONG.summary not in first and WRONG.summary in later
+    assert WRONG.summary in shown(half) and later not in shown(half) and later in shown(half, verbose=True)
+    first, _, folded = SubmissionPage(half, CONFIG).draw(None).decode().partition('<details id="later">')
+    assert "Write the search." in first and WRONG.summary in first and later not in first and later in folded
 
 
 def test_what_does_not_fit_is_named_and_left_to_verbose():

@@ -69,12 +69,10 @@ def progress(outline: Outline | None, judged_runs: Sequence[JudgedRun]) -> Progr
     if not marks.has_search:
         if any(EXIT in maze.cells for reading in readings for maze in reading.mazes):
             return None
-        if ending := next((judged.run.reason for judged in runs if judged.run.failure), None):
-            return replace(_told(done), next=f"Mend this before the next step. {ending.summary}")
-        if done[1] and (wrong := next((m for run in runs for m in _in_first_maze(run)), None)):
-            return replace(
-                _told(done), next=f"Step 4: Get the first maze right. {wrong.detail or wrong.summary}"
-            )
+        if any(judged.run.failure for judged in runs):
+            return replace(_told(done), next="Get your program to run to its end, before the next step.")
+        if done[1] and any(map(_in_first_maze, runs)):
+            return replace(_told(done), next="Step 4: Get the first maze right.")
         return _told(done)
     if not done[4] or any(judged.run.failure for judged in runs):
         return None
