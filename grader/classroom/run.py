@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom import ADJUSTMENTS, RESULTS, STATE, folder
+from grader.classroom import ADJUSTMENTS, RESULTS, STATE, folder, late
 from grader.classroom.adjustments import backups
 from grader.classroom.adjustments.file import add_lines, digest_of_lines, open_sheet, read_lines
 from grader.classroom.adjustments.held import Marks
@@ -19,8 +19,8 @@ from grader.classroom.record.stored import Record
 from grader.classroom.record.versions import in_doubt
 from grader.classroom.record.wrong_download import is_stray, why_other_title, why_unrelated
 from grader.intake import Roster, names
-from grader.judge.score import maxima, score
-from grader.lab.config import TOTAL
+from grader.judge.score import less_lateness, maxima, score
+from grader.lab.config import LATE, TOTAL
 from grader.lab.kind import Lab
 from grader.lab.options import default_options
 from grader.model.results import Assessment, Question, Results, Submission
@@ -85,9 +85,8 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     download = download_at(request.path or out, out, roster, preferred)
     folder.refuse_foreign_files(out, (member.student.id for member, _ in present), force=request.force)
     enrolled = [member.as_in(own[0].student) if own else member.student for member, own in present]
-    marks = Marks(
-        record, earlier, [*enrolled, *(member.student for member in removed)], maxima(lab.config), known_lab
-    )
+    rows = maxima(lab.config) | ({LATE: late.MAX_DAYS} if lab.config.late else {})
+    marks = Marks(record, earlier, [*enrolled, *(member.student for member in removed)], rows, known_lab)
     notices = backups.recover(out, before) + ([] if request.lab else other_lab_here(lab))
     # Read now to fail before the long part, and again after it for marks typed meanwhile.
     marks.read(open_sheet(marks_file))
@@ -187,7 +186,12 @@ def _scored(
     found = _best(entry, earlier.get(name), lab)
     applied, held = marks.applied_and_held(name, member.current.fingerprint, list(reasons))
     questions = [Question(TOTAL, why) for why in reasons.values()]
-    return score(member.student, found, lab, applied, [*held, *questions])
+    if not (policy := lab.config.late):
+        return score(member.student, found, lab, applied, [*held, *questions])
+    if days := applied.get(LATE):  # only its comment is for the score
+        applied[LATE] = replace(days, points=None)
+    scored = score(member.student, found, lab, applied, [*held, *questions])
+    return less_lateness(scored, late.lateness(member.handed_in, policy, days), policy.percent_per_day)
 
 
 def _best(entry: Entry, earlier: Submission | None, lab: Lab) -> Assessment:

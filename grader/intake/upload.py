@@ -34,6 +34,7 @@ class Upload(Value, frozen=True):
     concerns: tuple[str, ...] = ()
     scratch: str | None = None
     when: tuple[int, ...] = ()  # orders one student's uploads on one platform; empty if the names do not say
+    handed_in: str = ""  # as `lms/times.py` writes it; never from a file's date
     assignment: str = ""  # its title, if the names say
     account: str = ""  # the platform's own name for the student, or that of their entry in a plain folder
 

@@ -4,9 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
-from grader.lab.config import DEDUCTION, TOTAL, Config
+from grader.lab.config import DEDUCTION, LATE, TOTAL, Config
 from grader.lab.kind import Lab
-from grader.model.results import Assessment, Deduction, Points, Question, ReviewRow, Row, Student, Submission
+from grader.model.results import (
+    Assessment,
+    Deduction,
+    Lateness,
+    Points,
+    Question,
+    ReviewRow,
+    Row,
+    Student,
+    Submission,
+)
 from grader.model.value import Value
 
 
@@ -82,10 +92,29 @@ def score(
     )
 
 
+def less_lateness(submission: Submission, lateness: Lateness, percent_per_day: float) -> Submission:
+    """It comes off the score that the marks have made, also if that is a total set by hand."""
+    earned, percent = submission.score or 0, _tidy(min(100, lateness.days * percent_per_day))
+    taken, doubt = _tidy(earned * percent / 100), lateness.doubt if earned else ""
+    return replace(
+        submission,
+        score=submission.score and _tidy(earned - taken),
+        late=lateness.days > 0 or bool(lateness.doubt and submission.late),
+        lateness=replace(lateness, percent=percent, points=-taken, doubt=doubt),
+        needs_person=(*submission.needs_person, *[Question(LATE, doubt)] * bool(doubt)),
+    )
+
+
+def before_lateness(submission: Submission) -> Submission:
+    if submission.lateness is None or submission.score is None:
+        return submission
+    return replace(submission, score=_tidy(submission.score - submission.lateness.points), lateness=None)
+
+
 def _questions(found: Assessment) -> list[tuple[str, str]]:
     if found.outdated:
         return [(TOTAL, found.outdated)]
-    if found.status in ("unreadable", "grader_error"):
+    if found.status in ("unreadable", "grader_error", "missing"):
         return [(TOTAL, found.problem)]
     doubts = [(TOTAL, concern) for concern in found.concerns]
     doubts += [(DEDUCTION, suspicion) for suspicion in found.suspicions]

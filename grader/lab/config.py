@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from grader.lab.bad_values import bad_value, schema_error
+from grader.lab.deadline import LateConfig, checked
 from grader.lab.key_lines import Keys
 from grader.model.results import FindingKind, Language
 from grader.support.errors import InputError
@@ -15,6 +16,7 @@ from grader.support.files import read_text
 
 FORMAT = 1
 DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the tests
+LATE = "late"  # another, but only in a lab that has [late]
 _CHOICES = ("kind", "kinds", "languages", "comparison", "hints")
 
 Worth = Annotated[float, Meta(ge=0, le=1e6)]
@@ -67,6 +69,7 @@ class Config(_Table, frozen=True, kw_only=True):
     rows: Annotated[tuple[RowConfig, ...], Meta(min_length=1, max_length=200)]
     deduction: DeductionConfig = DeductionConfig()
     review: dict[Name, Worth] = {}
+    late: LateConfig | None = None
     limits: Limits = Limits()
     compiler: CompilerConfig = CompilerConfig()
 
@@ -83,11 +86,11 @@ def read_config(path: Path) -> Config:
     except msgspec.ValidationError as error:
         raise schema_error(path, tables, Config, str(error)) from error
     _refuse_names_used_twice(path, config)
-    return config
+    return msgspec.structs.replace(config, late=config.late and checked(path, config.late))
 
 
 def _refuse_names_used_twice(path: Path, config: Config) -> None:
-    taken = {DEDUCTION, TOTAL}
+    taken = {DEDUCTION, TOTAL, LATE} if config.late else {DEDUCTION, TOTAL}
     names: dict[Keys, str] = {("rows", index, "id"): row.id for index, row in enumerate(config.rows)}
     for keys, name in (names | {("review", name): name for name in config.review}).items():
         if name.casefold() in taken:

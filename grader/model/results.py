@@ -12,7 +12,7 @@ FORMAT = 1
 
 Points = int | float
 Language = Literal["c++", "python"]
-Status = Literal["graded", "build_failed", "unreadable", "grader_error"]
+Status = Literal["graded", "build_failed", "unreadable", "grader_error", "missing"]
 Verdict = Literal[
     "pass", "wrong_output", "no_output", "crash", "timeout", "memory_limit", "output_limit", "not_run"
 ]
@@ -206,6 +206,18 @@ class Deduction(Value, frozen=True):
     waived: Points = 0  # the part that is not taken, since the tests' points stop at 0
 
 
+class Lateness(Value, frozen=True, kw_only=True):
+    """What the lab's late policy makes of a submission."""
+
+    days: int  # while there is a `doubt`, the fewest that are certain
+    due: str
+    handed_in: str = ""
+    percent: Points = 0
+    points: Points = 0  # 0 or less
+    adjusted: bool = False
+    doubt: str = ""
+
+
 class Question(Value, frozen=True):
     """What keeps a score from being final, and the row of the adjustments that settles it."""
 
@@ -230,6 +242,7 @@ class Submission(Assessment, frozen=True, kw_only=True):
     comments: tuple[str, ...] = ()
     adjusted: bool = False
     total_adjustment: Points | None = None  # what a mark for the total adds to the sum of the rest
+    lateness: Lateness | None = None  # its points come off last
 
 
 class Results(Value, frozen=True, kw_only=True):

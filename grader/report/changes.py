@@ -1,6 +1,6 @@
 """Whose score moved between two runs, and why."""
 
-from grader.judge.score import maxima_of
+from grader.judge.score import before_lateness, maxima_of
 from grader.model.results import Results, Submission
 from grader.report import feedback
 
@@ -24,7 +24,9 @@ def changes(before: Results, after: Results) -> list[str]:
 
 def _cause(then: Submission, now: Submission) -> str:
     held = any(question.held for question in now.needs_person)
+    differs = before_lateness(then).score != before_lateness(now).score
     causes = {
+        "lateness": _percent_off(then) != _percent_off(now),
         "the submission changed": then.fingerprint != now.fingerprint,
         "the lab changed": "" != then.lab_fingerprint != now.lab_fingerprint != "",
         "the points changed": maxima_of(then) != maxima_of(now),
@@ -32,16 +34,22 @@ def _cause(then: Submission, now: Submission) -> str:
             then.language == now.language and "" != then.compiler != now.compiler != ""
         ),
         "a mark is held": held,
-        "your marks": (then.adjusted or now.adjusted) and not held,
+        "your marks": (then.adjusted or now.adjusted) and not held and differs,
     }
     return (
         ", ".join(cause for cause, holds in causes.items() if holds) or "the toolchain or the grader changed"
     )
 
 
+def _percent_off(submission: Submission) -> float:
+    return submission.lateness.percent if submission.lateness else 0
+
+
 def _what_differs(then: Submission, now: Submission) -> str:
     old, new = (
-        {line.name: f"{line.result} {line.points}" for line in feedback.rubric(s)} for s in (then, now)
+        {"late": "no penalty 0"}
+        | {line.name: f"{line.result} {line.points}" for line in feedback.rubric(s) + feedback.late_lines(s)}
+        for s in (then, now)
     )
     return "; ".join(
         f"{name}: {old[name]} -> {line}" for name, line in new.items() if old.get(name, line) != line

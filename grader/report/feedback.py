@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from grader.intake.names import listing
+from grader.judge.score import before_lateness
 from grader.model.results import Points, ReviewRow, Row, Submission
 from grader.model.value import Value
+from grader.support.text import count
 
 VERDICTS = {
     "pass": "passed",
@@ -31,6 +33,7 @@ STATUSES = {
     "build_failed": "does not compile",
     "unreadable": "unreadable",
     "grader_error": "grader error",
+    "missing": "no submission",
 }
 FINDINGS = {
     "leak": "memory leak",
@@ -43,6 +46,7 @@ _MEANINGS = {
     "build_failed": "The compiler rejects the program, so no test was run.",
     "unreadable": "The upload holds no program that could be read.",
     "grader_error": "The grader failed. That is no fault of the student's.",
+    "missing": "Nothing was handed in.",
     "leak": "Memory that the program asked for is never given back.",
     "out_of_bounds": "The program reads or writes memory that is not its own.",
     "bad_delete": "Memory is freed twice, or in the wrong way.",
@@ -112,9 +116,23 @@ def corrections(submission: Submission) -> list[Line]:
         if deduction.waived
     ]
     if submission.total_adjustment is not None:
-        result = f"set by hand to {submission.score}"
+        result = f"set by hand to {before_lateness(submission).score}"
         lines.append(Line("total", "the whole score", result, f"{submission.total_adjustment:+}", None))
-    return lines
+    return lines + late_lines(submission)
+
+
+def late_lines(submission: Submission) -> list[Line]:
+    """One line, or none for work that is on time."""
+    late = submission.lateness
+    if late is None or not (late.days or late.adjusted or late.doubt):
+        return []
+    when = f"handed in {late.handed_in}, " * bool(late.handed_in) + f"due {late.due}"
+    result = f"{count(late.days, 'day')} late, {late.percent}% off" if late.days else "no penalty"
+    if late.doubt:
+        result = f"at least {result}" if late.days else STATES["needs_person"]
+    result += " (set by hand)" * late.adjusted
+    points = "-" if late.doubt and not late.days else str(late.points)
+    return [Line("late", when.replace("T", " "), result, points, False if late.points else None)]
 
 
 def short_rubric(submission: Submission) -> list[Line]:

@@ -47,9 +47,11 @@ def remarks(submission: Submission) -> Iterator[str]:
     flags = {
         "needs manual review": submission.needs_person,
         "adjusted": submission.adjusted,
-        "late": submission.late,
+        "late": submission.late and not (submission.lateness and submission.lateness.days),
     }
     yield from (word for word, raised in flags.items() if raised)
+    if (late := submission.lateness) and late.days:
+        yield f"{count(late.days, 'day')} late ({late.points})"
 
 
 def grade_rows(results: Results) -> list[list[object]]:
@@ -59,6 +61,7 @@ def grade_rows(results: Results) -> list[list[object]]:
         *(row.id for row in first.tests),
         "deduction",
         *(row.id for row in first.review),
+        *(("days_late", "late_penalty") if first.lateness else ()),
         "needs_person",
     ]
     rows = [header]
@@ -67,6 +70,7 @@ def grade_rows(results: Results) -> list[list[object]]:
             *(r.points for r in s.tests),
             sum(d.points for d in s.deductions),
             *(r.points for r in s.review),
+            *((s.lateness.days, s.lateness.points) if s.lateness else ()),
         ]
         shown = [None if s.status == "grader_error" else points for points in parts]
         student = [s.id, s.name, s.lms_id, "late" if s.late else ""]

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from grader.judge.score import lost_points
+from grader.judge.score import before_lateness, lost_points
 from grader.model.results import Difference, Finding, Mistake, Panel, Place, Row, Submission, Suspect
 from grader.model.value import Value
 from grader.report import feedback
@@ -138,7 +138,7 @@ def differing(difference: Difference) -> list[Panel]:
 
 def next_step(submission: Submission, problems: Problems) -> str:
     """Empty if there is nothing to say but the `problem` of a submission that was not graded."""
-    if submission.status in ("unreadable", "grader_error"):
+    if submission.status in ("unreadable", "grader_error", "missing"):
         return ""
     if submission.status == "build_failed":
         return "Mend the compiler's first error. Later errors often go away with it."
@@ -157,7 +157,7 @@ def next_step(submission: Submission, problems: Problems) -> str:
         return f"Remove the cause of the deduction{where}."
     if missed:
         return f"Change what the code review says of {missed[0]}."
-    if lost_points(submission) or submission.needs_person:
+    if lost_points(before_lateness(submission)) or submission.needs_person:
         return "Read the notes." if feedback.notes(submission) else "Your instructor decides the rest."
     if submission.suspects:
         return f"Look at line {submission.suspects[0].line} of {submission.suspects[0].file} all the same."

@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.classroom import ADJUSTMENTS, RECORD, RESULTS
 from grader.classroom.adjustments.file import Line, add_lines, digest_of_lines, open_sheet, read_lines
 from grader.classroom.sheet import Sheet, plain_id
-from grader.judge.score import maxima_of
-from grader.lab.config import DEDUCTION, TOTAL
+from grader.judge.score import before_lateness, maxima_of
+from grader.lab.config import DEDUCTION, LATE, TOTAL
 from grader.model.results import Results, ReviewRow, Row, Submission
 from grader.support.files import strictest_mode, write_whole
 from grader.support.text import count, excerpt
@@ -75,6 +75,7 @@ def _last_copy(out: Path, before: Results | None) -> Path | None:
 
 
 def _lines_of(submission: Submission) -> Iterator[dict[str, object]]:
+    late, submission = submission.lateness, before_lateness(submission)
     rows: tuple[Row | ReviewRow, ...] = (*submission.tests, *submission.review)
     points = {row.id: row.points for row in rows if row.adjusted}
     if submission.deductions and submission.deductions[0].adjusted:
@@ -83,9 +84,13 @@ def _lines_of(submission: Submission) -> Iterator[dict[str, object]]:
     total = max(0, tested) + sum(row.points for row in submission.review)
     if submission.adjusted and submission.score is not None:
         points |= {TOTAL: submission.score} if not points or abs(submission.score - total) > 1e-6 else {}
+    if late and late.adjusted:
+        points[LATE] = late.days
     comments: dict[str, str] = {}
     for comment in submission.comments:
         row, _, text = comment.partition(": ")
-        comments |= {row: text} if row in maxima_of(submission) else {TOTAL: comment}
+        comments |= (
+            {row: text} if row in maxima_of(submission) or (late and row == LATE) else {TOTAL: comment}
+        )
     for row in points | comments:
         yield {"student": submission.id, "row": row, "points": points.get(row), "comment": comments.get(row)}

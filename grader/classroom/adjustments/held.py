@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.classroom.adjustments.parse import Mark, MarkReader, Place, out_of_range, stamp, stamp_of
+from grader.classroom.late import MAX_DAYS
 from grader.classroom.record.stored import Asked, Basis, KnownLab, Record
 from grader.classroom.sheet import Sheet
 from grader.judge.score import Adjustment, maxima_of
-from grader.lab.config import TOTAL
+from grader.lab.config import LATE, TOTAL
 from grader.model.results import Points, Question, Student, Submission
 from grader.support.cache import digest_of
 from grader.support.errors import InputError
@@ -78,7 +79,7 @@ class Marks:
         applied, held = {}, []
         self._works[student] = work
         for row, marks in self._marks.get(student, {}).items():
-            test, settled = self._lab.tests.get(row, ""), tuple(doubts) if row == TOTAL else ()
+            test, settled = self._lab.test_of(row), tuple(doubts) if row == TOTAL else ()
             now = Basis(work, self._maxima[row], self._lab.identity, test, settled)
             current, stale = None, None
             for mark in sorted(marks, key=lambda mark: (mark.adjustment.points is not None, mark.turn)):
@@ -124,7 +125,7 @@ class Marks:
                     "row": row if turn == 1 else f"{row} ({turn})",
                     "max": self._maxima[row],
                     "why": excerpt(question.reason, 400)
-                    + stamp(self._works[student], self._lab.tests.get(row, "")),
+                    + stamp(self._works[student], self._lab.test_of(row)),
                 }
 
     def saved_in(self, record: Record) -> Record:
@@ -187,7 +188,7 @@ class Marks:
     def _recorded_basis(self, mark: Mark) -> Basis | None:
         """An answer is for the work that its line asked about; any other line, for that of the last run."""
         lab = self._record.lab or self._lab
-        test = lab.tests.get(mark.row) or self._lab.tests.get(mark.row, "")
+        test = lab.test_of(mark.row) or self._lab.test_of(mark.row)
         if basis := self.bases.get(mark.key):
             return replace(basis, test=basis.test or test)
         place = (mark.student, mark.row, mark.turn)
@@ -233,11 +234,13 @@ class Marks:
 
 def _changes(then: Basis, now: Basis, mark: Mark) -> list[str]:
     """Why a mark that was given for `then` does not count `now`."""
-    has_points = mark.adjustment.points is not None
+    has_points, is_days = mark.adjustment.points is not None, mark.row == LATE and now.most == MAX_DAYS
+    other_test = then.test != now.test and then.lab == now.lab
     causes = {
         "for other work": then.work != now.work,
         f"out of {then.most:g}, not {now.most:g}": then.most != now.most and has_points,
-        "before the test changed": then.test != now.test and then.lab == now.lab,
+        "before the test changed": other_test and not is_days,
+        "for another due time": other_test and is_days and bool(mark.adjustment.points),
         "in another lab": then.lab != now.lab,
         "before there was doubt about which work counts": (
             has_points and then.work == now.work and not set(now.doubts) <= set(then.doubts)

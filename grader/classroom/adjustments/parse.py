@@ -8,7 +8,7 @@ from grader.classroom.record.stored import Basis
 from grader.classroom.record.students import spellings
 from grader.classroom.sheet import SEPARATORS, Sheet, Spellings, number, plain_id
 from grader.judge.score import Adjustment
-from grader.lab.config import DEDUCTION
+from grader.lab.config import DEDUCTION, LATE
 from grader.model.results import Points, Student
 from grader.model.value import Value
 from grader.support.cache import digest_of
@@ -96,6 +96,13 @@ class MarkReader:
 
     def _mark(self, line: Line) -> Mark:
         found, (row, turn) = self._find(line), _turn(line.row)
+        if not found and line.student:
+            raise InputError(
+                f'"{excerpt(line.student)}" is no known student. If they handed in nothing, '
+                "put them in the class with `grader grade --add ID`."
+            )
+        if plain_id(row) == LATE and not self._rows.find(row):
+            raise InputError(f"the row {LATE} needs a table [late] in lab.toml.")
         student = min(found) if len(found) == 1 else self._students.one(line.student, "student")
         row = self._rows.one(row, f"row ({', '.join(self._maxima)})")
         points, most = number(line.points), self._maxima[row]

@@ -55,6 +55,7 @@ def accept_lab(lab: Lab, known: KnownLab | None, out: Path, *, switch: bool) -> 
         folder=str(lab.folder),
         nearby=nearby if Path(nearby).parts.count("..") <= _MAX_STEPS_UP else "",
         tests=tests,
+        due=digest_of(lab.config.late.due.timestamp())[:16] if lab.config.late else "",
         files={str(path.relative_to(lab.folder)): _checksum(path) for path in lab_files(lab.folder)},
     )
     # The copy only stands in: the lab itself may come back.

@@ -31,6 +31,7 @@ from grader.support.errors import UnreadableError
 from grader.support.files import MB, strictest_mode, write_whole
 
 _MAX_HASHED = 256 * MB  # of an upload that holds no program; past this, only its files' sizes count
+_MISSING = Assessment(status="missing", problem="Nothing was handed in.")
 NOT_KEPT = Assessment(
     status="grader_error",
     problem="The results folder does not have this student's sources. Grade their download again.",
@@ -54,6 +55,9 @@ class SourceStore(Value, frozen=True):
         self, member: Member, uploads: Sequence[Upload], download: Download
     ) -> Iterator[Arrival | Assessment]:
         """Runs in a worker. Arrivals come first, so that the uploads are kept even if grading fails."""
+        if member.is_missing and not uploads:
+            yield _MISSING
+            return
         fresh = {}
         for upload in uploads:
             read = read_upload(upload, self.lab, self.options)
@@ -103,6 +107,7 @@ class SourceStore(Value, frozen=True):
             assignment=upload.assignment,
             platform=upload.student.platform,
             when=upload.when,
+            handed_in=(upload.handed_in,) if upload.handed_in else (),
         )
         last = member.current
         repairs = last.size > 0 and not new.problem and _digest_of_bytes(upload, last.size) == last.digest

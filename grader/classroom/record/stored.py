@@ -8,6 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.classroom import RECORD, RESULTS
+from grader.intake.lms.times import ON_TIME
+from grader.lab.config import LATE
 from grader.model.results import Language, Points, Results, Student, Submission
 from grader.model.value import Value
 from grader.support.errors import InputError
@@ -31,6 +33,7 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     assignment: str = ""  # its title, if the download says
     platform: str = ""  # where it came from: "folder" for work that was mailed
     when: tuple[int, ...] = ()  # the platform's order of one student's uploads
+    handed_in: tuple[str, ...] = ()  # each time at which it is known to have been, as `Upload.handed_in`
     doubt: str = ""  # why it may not be the work to grade
     chosen: bool = False  # the instructor said that it counts
     rival: Rivalry = ""
@@ -65,6 +68,7 @@ class Member(Value, frozen=True, omit_defaults=True):
     versions: tuple[Version, ...] = ()
     doubt: str = ""  # why the last version may not be their latest work
     removed: bool = False
+    added: bool = False  # by the instructor, before they had handed in anything
     entry: str = ""  # the name of their file or folder in a plain class, or their address on Gradescope
     shown: Mapping[str, Shown] = {}
     doubts: tuple[str, ...] = ()  # what the last run's doubts about their work were about
@@ -72,6 +76,15 @@ class Member(Value, frozen=True, omit_defaults=True):
     @property
     def current(self) -> Version:
         return self.versions[-1] if self.versions else Version(fingerprint="")
+
+    @property
+    def is_missing(self) -> bool:
+        return self.added and not self.versions
+
+    @property
+    def handed_in(self) -> tuple[str, ...]:
+        """When the work that counts was. No work is never late."""
+        return (ON_TIME,) if self.is_missing else self.current.handed_in
 
     def as_in(self, uploader: Student) -> Student:
         """The id stays. Work in a plain folder says nothing of who its student is on the platform."""
@@ -86,6 +99,11 @@ class KnownLab(Value, frozen=True, kw_only=True):
     nearby: str = ""  # the same from the results folder, if the two may be moved together
     tests: Mapping[str, str] = {}  # by id, a digest of the input and the expected output
     files: Mapping[str, str] = {}  # by name, a digest of each file of the kept copy
+    due: str = ""  # a digest of the due time, if there is one
+
+    def test_of(self, row: str) -> str:
+        """The digest of what a mark for this row was measured against."""
+        return self.tests.get(row, self.due if row == LATE else "")
 
 
 class Basis(Value, frozen=True):
@@ -157,4 +175,6 @@ def _member(submission: Submission) -> Member:
     student = Student(*(getattr(submission, name) for name in Student.__struct_fields__))
     problem = submission.problem if submission.status == "unreadable" else ""
     version = Version(fingerprint=submission.fingerprint, platform=student.platform, problem=problem)
-    return Member(student, (version,) if version.fingerprint or problem else ())
+    return Member(
+        student, (version,) if version.fingerprint or problem else (), added=submission.status == "missing"
+    )

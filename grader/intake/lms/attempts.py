@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grader.intake import names
 from grader.intake.archives import parts
 from grader.intake.limits import MAX_UNPACKED
+from grader.intake.lms.times import LATE
 from grader.intake.upload import Part, Upload
 from grader.model.results import Student
 from grader.support.errors import InputError, UnreadableError
@@ -28,7 +29,7 @@ class Claim(NamedTuple):
     parts: tuple[Part, ...]
     when: tuple[int, ...] = ()
     attempt: str = ""  # tells attempts apart where `when` may not
-    late: bool = False
+    handed_in: str = ""
     account: str = ""  # tells students apart where `lms_id` may not
     doubt: str = ""  # about whose it is
     platform: str = ""
@@ -82,12 +83,14 @@ def _latest(claims: list[Claim]) -> Upload:
     last = max(reversed(claims), key=lambda claim: claim.when)
     name, lms_id = names.label(last.name).strip(), names.label(last.lms_id)
     readable = "_".join(filter(None, [re.sub(r"\W", "", name.lower())[:60], re.sub(r"[/\\]", "_", lms_id)]))
-    student = Student(readable or "unnamed", name, last.platform, lms_id, any(claim.late for claim in claims))
+    late = any(claim.handed_in == LATE for claim in claims)
+    student = Student(readable or "unnamed", name, last.platform, lms_id, late)
     attempts = _attempts(student.id, claims)
     times = sorted(attempts)
     with_work = [time for time in times if any(map(parts.holds_work, attempts[time]))]
     time = (with_work or times)[-1]
     graded = attempts[time]
+    said = {claim.handed_in for claim in claims if (claim.when, claim.attempt) == time}
     notes, concerns = [], [claim.doubt for claim in claims if claim.doubt][:1]
     if time != times[-1]:
         concerns.append("The latest attempt holds no source code, so an earlier one was graded.")
@@ -107,6 +110,7 @@ def _latest(claims: list[Claim]) -> Upload:
         tuple(notes),
         tuple(concerns),
         when=time[0],
+        handed_in=LATE if LATE in said else max(said),
         assignment=last.assignment,
         account=last.account,
     )

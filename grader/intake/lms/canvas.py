@@ -12,6 +12,7 @@ from typing import NamedTuple
 from grader.intake import names
 from grader.intake.archives import parts
 from grader.intake.limits import MAX_SOURCE_FILE
+from grader.intake.lms import times
 from grader.intake.lms.attempts import Claim
 from grader.intake.lms.items import Item
 from grader.support.errors import UnreadableError
@@ -57,7 +58,7 @@ def canvas(items: list[Item]) -> list[Claim]:
             one.name,
             one.item.under(one.file) if one.file else (),
             when=(newest[one.name, one.user],) if newest[one.name, one.user] else (),
-            late=one.late,
+            handed_in=times.LATE if one.late else times.ON_TIME,
             doubt="" if habit or not others else _doubt(one, others[0]),
         )
         for one, *others in options

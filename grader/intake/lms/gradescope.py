@@ -6,6 +6,7 @@ from typing import Any
 from grader.intake import names
 from grader.intake.archives import parts
 from grader.intake.limits import MAX_METADATA
+from grader.intake.lms import times
 from grader.intake.lms.attempts import Claim
 from grader.intake.lms.items import Item
 from grader.support.errors import InputError
@@ -23,15 +24,15 @@ def gradescope(items: list[Item]) -> list[Claim]:
     for key, record in _records(by_name[METADATA]).items():
         item = by_name.get(key) or by_name.get(key + ".zip")
         when = tuple(map(int, re.findall(r"\d{1,9}", _field(record, ":created_at"))[:6]))
+        handed_in = times.from_timestamp(_field(record, ":created_at"))
         people = record.get(":submitters") if isinstance(record, dict) else None
         for student in people if isinstance(people, list) else ():
             email, name = _field(student, ":email"), _field(student, ":name")
             user = _field(student, ":sid") or email
             found = item.under("") if item else ()
             source = item.name if item else key
-            claims.append(
-                Claim(source, user, name, found, when, attempt=key, account=email or user or key + name)
-            )
+            account = email or user or key + name
+            claims.append(Claim(source, user, name, found, when, key, handed_in, account))
     claimed = {claim.source for claim in claims}
     return claims + [
         Claim(name, "", name, by_name[name].under(""), account=name)

@@ -9,6 +9,7 @@ from collections import Counter
 
 from grader.intake import names
 from grader.intake.archives import parts
+from grader.intake.lms import times
 from grader.intake.lms.attempts import Claim
 from grader.intake.lms.items import Item
 from grader.support.errors import UnreadableError
@@ -24,8 +25,6 @@ _RECEIPT = re.compile(r"[^:\n]{1,30}: *(?P<name>.{0,200}) \((?P<user>[^()\n]+)\)
 _BRIGHTSPACE = re.compile(
     r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).){0,30}?\b20\d\d\b.*?)(?: - (?P<file>.+))?"
 )
-_CLOCK = re.compile(r"(\d{1,2}?)[:_.h]?(\d\d)\s*(?:([ap])\.?\s?m\.?)?$")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def moodle(items: list[Item]) -> list[Claim]:
@@ -61,7 +60,8 @@ def blackboard(items: list[Item]) -> list[Claim]:
         when = tuple(map(int, match["time"].split("-")))
         files = item.under(match["file"]) if match["file"] else ()
         assignment = names.label(head.removesuffix(f"_{user}"))
-        claims.append(Claim(item.name, user, name, files, when, account=head, assignment=assignment))
+        claim = Claim(item.name, user, name, files, when, account=head, assignment=assignment)
+        claims.append(claim._replace(handed_in=times.from_numbers(when)))
     return claims
 
 
@@ -84,25 +84,9 @@ def brightspace(items: list[Item]) -> list[Claim]:
             match["user"],
             match["name"],
             item.under(match["file"] or ""),
-            _moment(match["time"]),
+            times.order_of(match["time"]),
+            handed_in=times.from_words(match["time"]),
             attempt=match["time"] if item.is_folder or match["file"] else names.stem(match["time"]),
         )
         for item, match in found
     ]
-
-
-def _moment(text: str) -> tuple[int, ...]:
-    """The order of "Sep 24, 2024 926 PM", "24 September 2024 2126" or "2024-09-24 2126"; else nothing."""
-    text = text.lower().strip()
-    clock = _CLOCK.search(text)
-    if not clock:
-        return ()
-    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
-    date = text[: clock.start()]
-    numbers = [int(number) for number in re.findall(r"\d{1,4}", date)]
-    month = next((number for number, name in enumerate(_MONTHS, 1) if name in date), None)
-    if month and len(numbers) == 2:
-        return max(numbers), month, min(numbers), hour, int(clock[2])
-    if len(numbers) == 3 and numbers[0] > 31:
-        return *numbers, hour, int(clock[2])
-    return ()

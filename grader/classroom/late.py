@@ -1,0 +1,77 @@
+"""The late policy: how many days late some work is, from the times at which it was handed in.
+
+A time that is not exact stands for a span. If the ends of that span cost differently, a person decides.
+"""
+
+import math
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from grader.intake.lms import times
+from grader.judge.score import Adjustment
+from grader.lab.deadline import LateConfig
+from grader.model.results import Lateness
+from grader.support.text import count
+
+MAX_DAYS = 365
+
+_DAY, _REST_OF_MINUTE = timedelta(days=1), timedelta(seconds=59)
+_EAST, _WEST = timedelta(hours=14), timedelta(hours=12)  # how far any clock is from UTC
+_UNKNOWN = "Nothing says when this work was handed in."
+_FLAGGED = "Canvas says that this work is late, but not by how much."
+_WHAT_TO_TYPE = "Type the days late, or 0 if it is on time or has an extension."
+
+
+def lateness(handed_in: Sequence[str], policy: LateConfig, mark: Adjustment | None = None) -> Lateness:
+    """Work that was handed in several times counts from the first. A mark replaces all of that."""
+    spans = sorted((*_days(time, policy), time) for time in handed_in or [""])
+    (fewest, _, time), most = spans[0], min(most for _, most, _ in spans)
+    due = policy.due.isoformat()
+    known = "" if time in (times.ON_TIME, times.LATE) else time
+    if mark and mark.points is not None:
+        return Lateness(days=math.ceil(mark.points), due=due, handed_in=known, adjusted=True)
+    costs = {min(100, days * policy.percent_per_day) for days in (fewest, most)}
+    doubt = f"{_why(time, fewest, most, policy)} {_WHAT_TO_TYPE}" if len(costs) > 1 else ""
+    return Lateness(days=fewest, due=due, handed_in=known, doubt=doubt)
+
+
+def _days(time: str, policy: LateConfig) -> tuple[int, int]:
+    """The fewest and the most days late that `time` can mean."""
+    if time in ("", times.LATE, times.ON_TIME):  # Canvas's flag may be for a due time of its own
+        return 0, MAX_DAYS * (time != times.ON_TIME)
+    moment = datetime.fromisoformat(time)
+    if moment.tzinfo:
+        readings = [moment]
+    elif _clock_is_known(policy):  # an hour that the clocks repeat has two readings
+        readings = [moment.replace(tzinfo=policy.zone, fold=fold).astimezone(UTC) for fold in (0, 1)]
+    else:
+        readings = [moment.replace(tzinfo=UTC) + shift for shift in (-_EAST, _WEST)]
+    unsaid = _REST_OF_MINUTE * (moment.tzinfo is None and time.count(":") == 1)
+    return _days_begun(min(readings), policy), _days_begun(max(readings) + unsaid, policy)
+
+
+def _clock_is_known(policy: LateConfig) -> bool:
+    """An offset is taken for the course's own. UTC may only be how the time was written."""
+    return bool(policy.timezone or policy.due.utcoffset())
+
+
+def _days_begun(moment: datetime, policy: LateConfig) -> int:
+    """Each day ends when the course's clock shows the due time again, so one may have 23 or 25 hours."""
+    if moment <= policy.due:
+        return 0
+    due = policy.due.astimezone(policy.zone)
+    days = max(1, (moment - policy.due) // _DAY - 1)
+    while moment > (due + days * _DAY).astimezone(UTC):
+        days += 1
+    return days
+
+
+def _why(time: str, fewest: int, most: int, policy: LateConfig) -> str:
+    if time in ("", times.LATE):
+        return _FLAGGED if time else _UNKNOWN
+    cause = (
+        "which is too close to tell"
+        if _clock_is_known(policy)
+        else "but `timezone` in lab.toml does not say on which clock"
+    )
+    return f"It was handed in at {time.replace('T', ' ')}, {cause}: {fewest} to {count(most, 'day')} late."
