@@ -9,6 +9,7 @@ import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -20,12 +21,13 @@ from grader.intake.names import listing
 from grader.judge.assessment import assessment_of
 from grader.judge.rows import passes
 from grader.judge.score import score
+from grader.lab.folder import without_hidden
 from grader.lab.kind import Lab
 from grader.lab.options import Options, default_options, usable_cores
 from grader.locate.build_errors import failed_build
 from grader.locate.evident import with_evident_suspects
 from grader.locate.ranking import is_worth_searching, likeliest
-from grader.model.results import Assessment, Student, Submission, Suspect
+from grader.model.results import MEMORY_FAULTS, Assessment, FindingKind, Student, Submission, Suspect
 from grader.model.sources import Sources
 from grader.run import build_program, tool_name
 from grader.sandbox.features import missing_support
@@ -79,7 +81,21 @@ def _without_worse_alternatives(sources: Sources, lab: Lab, options: Options) ->
 
 
 def assess_sources(sources: Sources, lab: Lab, options: Options) -> Assessment:
-    return _with_tried_edits(sources, _assessed(sources, lab, options), lab, options)
+    return _with_hints(sources, _with_open_part(sources, lab, options), lab, options)
+
+
+def _with_open_part(sources: Sources, lab: Lab, options: Options) -> Assessment:
+    """Students are told only what a second assessment finds, in which no hidden test is run."""
+    part = _assessed(sources, without_hidden(lab), options) if lab.config.hides_rows else None
+    return replace(_assessed(sources, lab, options), open_part=part)
+
+
+def _with_hints(sources: Sources, found: Assessment, lab: Lab, options: Options) -> Assessment:
+    """One search is enough: among the open tests if they show a fault, and otherwise for staff alone."""
+    if not (found.open_part and is_worth_searching(found.open_part)):
+        return _with_tried_edits(sources, found, lab, options)
+    part = _with_tried_edits(sources, found.open_part, without_hidden(lab), options)
+    return replace(found, open_part=part, suspects=likeliest([*part.suspects, *found.suspects]))
 
 
 def _with_tried_edits(sources: Sources, found: Assessment, lab: Lab, options: Options) -> Assessment:
@@ -157,15 +173,38 @@ def grade_submission(
         try_more_inputs=True,
     )
     sources = read_upload(upload, lab, options)
-    found = _assessed(sources, lab, options) if isinstance(sources, Sources) else sources
+    found = _with_open_part(sources, lab, options) if isinstance(sources, Sources) else sources
     if found.status == "graded" and len(found.tests) < len(lab.cases):
-        found = replace(found, notes=(*found.notes, "Some tests were not run, so the score may be higher."))
+        found = _with_note(found, "Some tests were not run, so the score may be higher.")
+    if found.status == "graded" and lab.withheld:
+        found = _with_note(found, "Hidden tests are not run here. They are run when your work is graded.")
     if missing := missing_support():
         warning = f"{missing} The program ran with limits alone, so check only code that you trust."
-        found = replace(found, notes=(*found.notes, warning))
+        found = _with_note(found, warning)
     if on_score:
         on_score(score(upload.student, found, lab))
     if isinstance(sources, Sources):
-        found = _with_tried_edits(sources, found, lab, options)
+        found = _with_hints(sources, found, lab, options)
     options.cache.prune()
     return score(upload.student, found, lab)
+
+
+def _with_note(found: Assessment, note: str) -> Assessment:
+    part = found.open_part and _with_note(found.open_part, note)
+    return replace(found, notes=(*found.notes, note), open_part=part)
+
+
+def assess_reference(lab: Lab) -> Assessment:
+    """The instructor's own program as a submission, with every memory fault counted on every test."""
+    config = lab.config
+    kinds = (kind for kind in get_args(FindingKind) if kind in {*MEMORY_FAULTS, *config.deduction.kinds})
+    strict = replace(
+        config,
+        languages=("c++", "python"),
+        rows=tuple(replace(row, hidden=False) for row in config.rows),
+        deduction=replace(config.deduction, kinds=tuple(kinds)),
+    )
+    options = replace(
+        default_options(lab), threads=usable_cores(), allow_unchecked_memory=True, try_edits=False
+    )
+    return assess(single(lab.folder / config.reference), replace(lab, config=strict), options)

@@ -1,14 +1,16 @@
 """Where the program really uses an STL container: where a name resolves to one of std's."""
 
+from collections.abc import Collection
+from typing import get_args
+
 from grader.analysis.name_lookup import Symbol
 from grader.analysis.outline import Outline
 from grader.analysis.syntax import NAMES, Node
+from grader.lab.config import Container
 from grader.model.results import Finding
 from grader.model.value import Value
 
-_SEQUENCES = ("array", "to_array", "vector", "deque", "list", "forward_list")
-_SORTED = ("set", "map", "multiset", "multimap")
-CONTAINERS = {*_SEQUENCES, "stack", "queue", "priority_queue", *_SORTED, *("unordered_" + s for s in _SORTED)}
+CONTAINERS = {*get_args(Container), "to_array"}
 _ONLY_NAMING = ("type_definition", "alias_declaration", "using_declaration")
 
 
@@ -23,10 +25,11 @@ class Use(Value, frozen=True):
         return Finding("stl_container", message, place.file, place.line, place.source)
 
 
-def container_uses(outline: Outline) -> list[Use]:
+def container_uses(outline: Outline, allowed: Collection[str] = ()) -> list[Use]:
     """An alias or a using-declaration is no use until something uses it."""
     names, nodes = outline.names, outline.root.find(*NAMES)
-    if CONTAINERS.isdisjoint(node.text for node in nodes):
+    forbidden = {name for name in CONTAINERS if name.removeprefix("to_") not in allowed}
+    if forbidden.isdisjoint(node.text for node in nodes):
         return []
     # Where the parser failed, it may have missed a declaration, or the end of its scope.
     doubtful = {name.text for error in outline.root.find("ERROR") for name in error.find(*NAMES)}
@@ -36,7 +39,7 @@ def container_uses(outline: Outline) -> list[Use]:
         if node in names.declared or (node.type == "field_identifier" and node not in names.qualifiers):
             continue
         symbols = outline.types.meanings(node)
-        use = _direct(outline, node, symbols[0], doubtful)
+        use = _direct(outline, node, symbols[0], doubtful) if symbols[0].name in forbidden else None
         for through in (aliases[symbol.node] for symbol in symbols if symbol.node in aliases):
             use = Use(node, through.container, through.sure and names.lookup(node) == symbols)
         if use and (naming := node.enclosing(*_ONLY_NAMING, "field_declaration_list")).type in _ONLY_NAMING:
@@ -46,14 +49,14 @@ def container_uses(outline: Outline) -> list[Use]:
     sure = all(use.sure for use in uses)
     for symbol in names.all("variable") if uses else ():
         kind = outline.types.of(symbol)
-        held = CONTAINERS.intersection([*kind.levels, kind.base.name if kind.base.kind == "std" else ""])
+        held = forbidden.intersection([*kind.levels, kind.base.name if kind.base.kind == "std" else ""])
         if held and symbol.written_type.type in ("placeholder_type_specifier", "decltype"):
             uses.append(Use(symbol.written_type, min(held), sure))
     return sorted(uses, key=lambda use: use.node.start)
 
 
 def _direct(outline: Outline, node: Node, symbol: Symbol, doubtful: set[str]) -> Use | None:
-    if symbol.name not in CONTAINERS or not (symbol.is_library or symbol.kind == "unknown"):
+    if not (symbol.is_library or symbol.kind == "unknown"):
         return None
     names, is_std = outline.names, symbol.kind == "std"
     if node in names.qualifiers:

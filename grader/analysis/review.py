@@ -47,7 +47,7 @@ def review(binary: Binary | None, sources: Sources, lab: Lab, from_runs: Sequenc
 
 def _review(outline: Outline, binary: Binary, lab: Lab, found: list[Finding]) -> SourceReview:
     kinds = lab.config.deduction.kinds
-    everywhere = container_uses(outline)
+    everywhere = container_uses(outline, lab.config.deduction.allow)
     used = files_in_use(outline)
     uses = [use for use in everywhere if use.node.line.file in used]
     rows, advice = lab.kind.review(outline, [use.node for use in uses if use.sure])

@@ -79,6 +79,7 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     earlier = {submission.id: submission for submission in before.submissions} if before else {}
     record = stored.load(out, before)
     lab = request.lab or remembered_lab(record.lab, before, out)
+    lab.refuse_if_students_copy()
     known_lab = accept_lab(lab, record.lab, out, switch=request.switch_lab)
     present, removed = students.remove(students.pair(record.members, roster.uploads), request.remove)
     preferred = students.preferred(present, request.prefer, in_bulk=request.allow_older)

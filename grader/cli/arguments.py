@@ -51,6 +51,7 @@ def make_parser() -> argparse.ArgumentParser:
     check.add_argument("-v", "--verbose", action="store_true", help="also show what does not fit on a screen")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
     check.add_argument("--fail-fast", action="store_true", help="stop at the first test that fails")
+    check.add_argument("--staff", action="store_true", help="also explain hidden tests, and show every fix")
     check.add_argument("--watch", action="store_true", help="grade again whenever a file is saved")
     check.add_argument("--page", "--html", type=Path, metavar="FILE", help="also write the feedback as HTML")
     check.add_argument("--save-maze", type=Path, metavar="FILE", help="save the smallest maze that fails")
@@ -117,7 +118,12 @@ def make_parser() -> argparse.ArgumentParser:
         "-o", "--out", type=Path, default=Path("similar.html"), metavar="FILE", help="default: similar.html"
     )
 
-    init = command(commands, "lab:init", "make a lab folder to edit")
+    init = command(
+        commands, "lab:init", "make a lab folder to edit, or with --lab a copy of that lab for students"
+    )
+    init.add_argument(
+        "--kind", type=str.lower, help='start a new lab of this kind: "maze", or "lines" for any other lab'
+    )
     init.add_argument("folder", type=Path, metavar="DIR")
     expected = command(commands, "lab:expected", "rewrite expected/ from fixtures/")
     audit = command(commands, "audit:audit", "list the known mistakes that the fixtures let through")

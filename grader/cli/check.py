@@ -57,12 +57,15 @@ def _is_a_saved_maze(path: Path, lab: Lab) -> bool:
 def _once(arguments: Namespace, lab: Lab) -> int:
     console, name, verbose = new_console(), lab.config.name, arguments.verbose
 
+    def visible(scored: Submission) -> Submission:
+        return scored if arguments.staff else for_student(scored, lab.config)
+
     def on_score(scored: Submission) -> None:
         if not arguments.json:
-            show_score(console, for_student(scored, lab.config), name, verbose=verbose)
+            show_score(console, visible(scored), name, verbose=verbose)
 
     found = grade_submission(arguments.path, lab, fail_fast=arguments.fail_fast, on_score=on_score)
-    submission = for_student(found, lab.config)
+    submission = visible(found)
     if arguments.json:
         sys.stdout.buffer.write(results.encode(Results(lab=name, submissions=(submission,))))
     else:
@@ -71,7 +74,7 @@ def _once(arguments: Namespace, lab: Lab) -> int:
         from grader.report.pages import SubmissionPage  # Jinja is slow to load
 
         sources = _graded_sources(arguments.path, submission, lab)
-        write_whole(arguments.page, SubmissionPage(submission, lab.config).draw(sources))
+        write_whole(arguments.page, SubmissionPage(found, lab.config, arguments.staff).draw(sources))
     if arguments.save_maze:
         print(_save_maze(submission, arguments.save_maze), file=sys.stderr if arguments.json else sys.stdout)
     return COULD_NOT if submission.status in ("unreadable", "grader_error") else int(lost_points(submission))

@@ -17,7 +17,7 @@ def assessment_of(
     if memory.state == "not_checked" and not options.allow_unchecked_memory and not review.tampered:
         raise GraderError(" ".join(memory.notes))
     judged_runs = judge_rows(lab, memory.runs, program.run, program.sources.digest(), options.threads)
-    progress = lab.kind.progress(review.outline, judged_runs)
+    progress = lab.kind.progress(review.outline, judged_runs) if judged_runs else None
     so_far = [lab.kind.mistakes_so_far(review.outline, judged) for judged in judged_runs if progress]
     rows = explain_rows(lab, judged_runs, program.run, so_far)
     smallest = None if progress else small_failing_input(lab, judged_runs, program)
@@ -39,7 +39,7 @@ def assessment_of(
         status="graded",
         tests=rows,
         findings=review.findings,
-        memory=memory.state,
+        memory="not_checked" if program.binary and not judged_runs else memory.state,
         containers="checked" if program.binary else "not_applicable",
         review=review.rows,
         advice=tuple(advice),

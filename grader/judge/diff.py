@@ -1,18 +1,25 @@
 """Whether an output counts as the expected one, and where two structures first differ."""
 
+import re
+from itertools import islice
 from typing import Any
 
-from grader.lab.kind import Kind
+from grader.lab.kind import WORDS_IN_ANY_CASE, Kind
 from grader.model.results import Difference, Panel
 from grader.model.runs import Case, JudgedRun, Run, verdict_of
 from grader.support.text import common_length, excerpt, printable, squeeze
 
 _CONTEXT = 3
+_BY_WORDS = ("words", WORDS_IN_ANY_CASE)
 _PAGE = 500  # lines; deepdiff passes over an equal page in one step
 
 
 def plain_lines(text: str) -> list[str]:
     return [line.rstrip() for line in text.rstrip().split("\n")]
+
+
+def _words(text: str, comparison: str) -> list[str]:
+    return (text.casefold() if comparison == WORDS_IN_ANY_CASE else text).split()
 
 
 def judge(case: Case, run: Run, comparison: str, kind: Kind) -> JudgedRun:
@@ -32,6 +39,8 @@ def _allowed_extra(case: Case, output: str, comparison: str, kind: Kind) -> str 
     readings = dict.fromkeys((kind.as_text(output), output))
     if comparison == "lines":
         return "" if plain_lines(case.expected) in map(plain_lines, readings) else None
+    if comparison in _BY_WORDS:
+        return "" if _words(case.expected, comparison) in (_words(r, comparison) for r in readings) else None
     return next((extra for text in readings if (extra := kind.extra_text(case, text)) is not None), None)
 
 
@@ -58,6 +67,40 @@ class _StopAtFirstDifference:
         end = min(len(level.t1), len(level.t2)) + 1
         level.t1, level.t2 = level.t1[:end], level.t2[:end]
         return False
+
+
+def text_difference(expected: str, actual: str, comparison: str) -> Difference | None:
+    if comparison in _BY_WORDS:
+        return _word_difference(expected, actual, comparison)
+    return line_difference(expected, actual)
+
+
+def _word_difference(expected: str, actual: str, comparison: str) -> Difference | None:
+    """The first word that differs. Line ends are free, so it may be on another line in each text."""
+    right, written = _words(expected, comparison), _words(actual, comparison)
+    if right == written:
+        return None
+    index = common_length(right, written)
+    (wanted, _, right_lines), (found, row, lines) = (_word_at(text, index) for text in (expected, actual))
+    left = max(0, common_length(wanted, found) - 20)
+    wanted, found = (
+        f'"{printable(word[left : left + 60])}"' if word else "the end" for word in (wanted, found)
+    )
+    panel = Panel("Output", right_lines, lines, grid=False, first_row=row)
+    return Difference(
+        f"Word {index + 1}, on line {row} of your output: expected {wanted}, found {found}.",
+        row=row,
+        panels=(panel,),
+    )
+
+
+def _word_at(text: str, index: int) -> tuple[str, int, tuple[str, ...]]:
+    """The word, or "" past the last; the number of its line; and the text from that line on."""
+    word = next(islice(re.finditer(r"\S+", text), index, None), None)
+    at = word.start() if word else len(text.rstrip())
+    start = max(text.rfind("\n", 0, at) + 1, at - 40)
+    lines = text[start:].rstrip().split("\n", _CONTEXT)[:_CONTEXT]
+    return word[0] if word else "", text.count("\n", 0, at) + 1, tuple(printable(x[:100]) for x in lines)
 
 
 def line_difference(expected: str, actual: str) -> Difference | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.judge.diff import judge, line_difference
+from grader.judge.diff import judge, text_difference
 from grader.lab.kind import Lab
 from grader.model.results import Advice, Diagnosis, Difference, FailingInput, Mistake, Row
 from grader.model.runs import Case, JudgedRun, Run, RunProgram
@@ -87,7 +87,7 @@ def _difference(lab: Lab, judged: JudgedRun, mistake: Mistake | None) -> Differe
         return None
     output = judged.run.output if lab.comparison == "exact" else lab.kind.as_text(judged.run.output)
     own = lab.kind.difference(replace(judged, run=replace(judged.run, output=output)), mistake)
-    return own or line_difference(judged.case.expected, output)
+    return own or text_difference(judged.case.expected, output, lab.comparison)
 
 
 def _diagnosis(lab: Lab, judged: JudgedRun, mistakes: list[Mistake]) -> Diagnosis:

@@ -19,6 +19,8 @@ from grader.model.results import (
 )
 from grader.model.value import Value
 
+HIDDEN_TITLE = "hidden test"
+
 
 class Adjustment(Value, frozen=True):
     """The instructor's mark for one row, the deduction or the total. It may be a comment alone."""
@@ -28,7 +30,7 @@ class Adjustment(Value, frozen=True):
 
 
 def maxima(config: Config) -> dict[str, Points]:
-    """The most that each row can earn, the deduction can take, and the total can be."""
+    """The most that each row can earn, the deduction can take, and the total can be with every bonus."""
     earned = {row.id: row.points for row in config.rows} | config.review
     worth = earned | {DEDUCTION: abs(config.deduction.points), TOTAL: sum(earned.values())}
     return {name: _tidy(points) for name, points in worth.items()}
@@ -38,7 +40,8 @@ def maxima_of(submission: Submission) -> dict[str, Points]:
     """The `maxima` with which it was scored."""
     rows: tuple[Row | ReviewRow, ...] = (*submission.tests, *submission.review)
     earned = {row.id: row.max_points for row in rows}
-    return earned | {DEDUCTION: submission.max_deduction, TOTAL: submission.max_score}
+    bonus = sum(row.max_points for row in submission.tests if row.bonus)
+    return earned | {DEDUCTION: submission.max_deduction, TOTAL: _tidy(submission.max_score + bonus)}
 
 
 def score(
@@ -49,7 +52,7 @@ def score(
     questions: Sequence[Question] = (),
 ) -> Submission:
     """`questions` are the caller's own. A mark settles those too, except one about a held mark."""
-    most, adjustments = maxima(lab.config), adjustments or {}
+    most, adjustments = maxima(lab.rubric), adjustments or {}
     given = {name: _tidy(item.points) for name, item in adjustments.items() if item.points is not None}
 
     def points_of(name: str, earned: bool) -> dict[str, object]:
@@ -60,9 +63,10 @@ def score(
         }
 
     ran, reviewed = {row.id: row for row in found.tests}, {row.id: row for row in found.review}
+    titles = [*(case.title for case in lab.cases), *(HIDDEN_TITLE for _ in lab.withheld)]
     rows = [
-        ran.get(row.id) or Row(row.id, case.title, "not_run")
-        for row, case in zip(lab.config.rows, lab.cases, strict=True)
+        replace(ran.get(row.id) or Row(row.id, title, "not_run"), hidden=row.hidden, bonus=row.bonus)
+        for row, title in zip(lab.rubric.rows, titles, strict=True)
     ]
     tests = tuple(replace(row, **points_of(row.id, row.verdict == "pass")) for row in rows)
     marks = [reviewed.get(name) or ReviewRow(name, "not_checked", "") for name in lab.config.review]
@@ -78,7 +82,7 @@ def score(
         **asdict(student),
         **asdict(replace(found, tests=tests, review=review)),
         score=given.get(TOTAL, None if found.status == "grader_error" else _tidy(total)),
-        max_score=most[TOTAL],
+        max_score=_tidy(most[TOTAL] - sum(row.max_points for row in tests if row.bonus)),
         max_deduction=most[DEDUCTION],
         deductions=deductions,
         needs_person=(*unsettled, *_conflict(given, _tidy(total))),
@@ -133,11 +137,15 @@ def _conflict(given: Mapping[str, Points], total: Points) -> list[Question]:
 
 
 def lost_points(submission: Submission) -> bool:
-    """Points that still need manual review are not lost."""
+    """Points that await manual review or a hidden test are not lost. A bonus neither counts nor makes up."""
     waiting = sum(
         row.max_points for row in submission.review if row.state == "needs_person" and not row.adjusted
     )
-    return _tidy((submission.score or 0) + waiting) < submission.max_score or submission.status != "graded"
+    waiting += sum(row.max_points for row in submission.tests if row.is_withheld and not row.bonus)
+    extra = sum(row.points for row in submission.tests if row.bonus)
+    extra += sum(deduction.waived for deduction in submission.deductions)
+    kept = (submission.score or 0) - (extra if submission.total_adjustment is None else 0)
+    return _tidy(kept + waiting) < submission.max_score or submission.status != "graded"
 
 
 def _tidy(points: float) -> Points:

@@ -25,9 +25,8 @@ def open_lab(folder: Path) -> Lab:
     config = read_config(path := folder / "lab.toml")
     if config.kind not in KINDS:
         raise bad_value(path, ("kind",), f"Invalid choice {config.kind!r} in kind. Use {' or '.join(KINDS)}.")
-    if KINDS[config.kind].needs_reference != bool(config.reference):
-        names = " or ".join(f'`kind = "{name}"`' for name, kind in KINDS.items() if kind.needs_reference)
-        raise bad_value(
-            path, ("reference" if config.reference else "kind",), f"`reference` and {names} go together."
-        )
-    return without_cases(folder, config, KINDS[config.kind]())
+    kind = KINDS[config.kind]()
+    for key, fits in (("reference", kind.takes_reference), ("ignore_case", kind.can_ignore_case)):
+        if getattr(config, key) and not fits:
+            raise bad_value(path, (key,), f'a {config.kind} lab takes no `{key}`. It needs `kind = "lines"`.')
+    return without_cases(folder, config, kind)

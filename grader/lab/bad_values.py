@@ -59,7 +59,8 @@ def schema_error(path: Path, tables: dict[str, Any], schema: type, message: str)
         advice = did_you_mean(unknown[1], known) or f" The keys there are {', '.join(known)}."
         return bad_value(path, (*keys, unknown[1]), f"unknown key `{unknown[1]}`{where}.{advice}")
     if isinstance(wanted, inspect.LiteralType):
-        advice = " Use " + " or ".join(f'"{value}"' for value in wanted.values) + "."
+        *others, last = (f'"{value}"' for value in wanted.values)
+        advice = f" Use {', '.join(others)} or {last}."
     for phrase, plain in _PLAIN_WORDS.items():
         problem = re.sub(phrase, plain, problem)
     return bad_value(path, keys, f"{problem.rstrip('.')}{where}.{advice}")

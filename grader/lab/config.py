@@ -17,12 +17,17 @@ from grader.support.files import read_text
 FORMAT = 1
 DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the tests
 LATE = "late"  # another, but only in a lab that has [late]
-_CHOICES = ("kind", "kinds", "languages", "comparison", "hints")
+_CHOICES = ("kind", "kinds", "languages", "comparison", "hints", "allow")
 
 Worth = Annotated[float, Meta(ge=0, le=1e6)]
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Size = Annotated[int, Meta(gt=0, le=1 << 20)]
 Name = Annotated[str, Meta(pattern=r"^\w[\w .-]*$", max_length=100)]
+Container = Literal[
+    "array", "vector", "deque", "list", "forward_list", "stack", "queue", "priority_queue",
+    "set", "map", "multiset", "multimap",
+    "unordered_set", "unordered_map", "unordered_multiset", "unordered_multimap",
+]  # fmt: skip
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,14 +37,17 @@ class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class RowConfig(_Table, frozen=True):
     id: Name
     points: Worth
-    input: Name
-    expected: Name
+    input: Name = ""  # only a hidden row in the students' copy has no files
+    expected: Name = ""
     title: str = ""
+    hidden: bool = False
+    bonus: bool = False
 
 
 class DeductionConfig(_Table, frozen=True):
     points: Annotated[float, Meta(ge=-1e6, le=1e6)] = 10  # taken off, whichever sign it is written with
     kinds: tuple[FindingKind, ...] = get_args(FindingKind)
+    allow: tuple[Container, ...] = ()
 
 
 class Limits(_Table, frozen=True):
@@ -64,7 +72,8 @@ class Config(_Table, frozen=True, kw_only=True):
     kind: str = "maze"  # a name in `grader.kinds.KINDS`
     reference: str = ""
     languages: Annotated[tuple[Language, ...], Meta(min_length=1)] = ("c++", "python")
-    comparison: Literal["course", "lines", "exact"] | None = None
+    comparison: Literal["course", "lines", "words", "exact"] | None = None
+    ignore_case: bool = False
     hints: Literal["none", "line", "fix"] = "line"
     rows: Annotated[tuple[RowConfig, ...], Meta(min_length=1, max_length=200)]
     deduction: DeductionConfig = DeductionConfig()
@@ -72,6 +81,10 @@ class Config(_Table, frozen=True, kw_only=True):
     late: LateConfig | None = None
     limits: Limits = Limits()
     compiler: CompilerConfig = CompilerConfig()
+
+    @property
+    def hides_rows(self) -> bool:
+        return any(row.hidden for row in self.rows)
 
 
 def read_config(path: Path) -> Config:
@@ -86,7 +99,23 @@ def read_config(path: Path) -> Config:
     except msgspec.ValidationError as error:
         raise schema_error(path, tables, Config, str(error)) from error
     _refuse_names_used_twice(path, config)
+    _refuse_bad_rows(path, config)
+    if config.ignore_case and config.comparison != "words":
+        raise bad_value(path, ("ignore_case",), '`ignore_case` needs `comparison = "words"`.')
     return msgspec.structs.replace(config, late=config.late and checked(path, config.late))
+
+
+def _refuse_bad_rows(path: Path, config: Config) -> None:
+    shown = {row.input for row in config.rows if not row.hidden}
+    for index, row in enumerate(config.rows):
+        if not (row.input and row.expected) and (row.input or row.expected or not row.hidden):
+            missing = "expected" if row.input else "input"
+            raise bad_value(path, ("rows", index), f"missing key `{missing}` in rows number {index + 1}.")
+        if row.hidden and row.input and row.input in shown:
+            problem = f"test {row.id} is hidden, but an open test has the same input file."
+            raise bad_value(path, ("rows", index, "input"), problem)
+    if all(row.bonus for row in config.rows) and not config.review:
+        raise bad_value(path, ("rows", 0, "bonus"), "every test is a bonus, so the lab is out of nothing.")
 
 
 def _refuse_names_used_twice(path: Path, config: Config) -> None:
@@ -98,7 +127,7 @@ def _refuse_names_used_twice(path: Path, config: Config) -> None:
         taken.add(name.casefold())
     files = [row.expected for row in config.rows]
     for index, name in enumerate(files):
-        if name in files[:index]:
+        if name and name in files[:index]:
             problem = f'the expected file name "{name}" is already taken.'
             raise bad_value(path, ("rows", index, "expected"), problem)
 
@@ -108,4 +137,4 @@ def _with_choices_in_lower_case(value: object, key: str = "") -> object:
         return {name: _with_choices_in_lower_case(item, name) for name, item in value.items()}
     if isinstance(value, list):
         return [_with_choices_in_lower_case(item, key) for item in value]
-    return value.lower() if isinstance(value, str) and key in _CHOICES else value
+    return value.lower().removeprefix("std::") if isinstance(value, str) and key in _CHOICES else value

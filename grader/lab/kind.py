@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
 from grader.lab.answer_keys import Key
 from grader.lab.bad_values import bad_value
 from grader.lab.config import Config, RowConfig
@@ -26,6 +28,8 @@ from grader.model.runs import Case, JudgedRun, RunAndJudge, RunProgram
 from grader.model.value import Value
 from grader.support.errors import InputError
 
+WORDS_IN_ANY_CASE = "words in any case"
+
 
 class Lab(Value, frozen=True):
     folder: Path
@@ -34,6 +38,12 @@ class Lab(Value, frozen=True):
     cases: tuple[Case, ...]
     provided: dict[str, str]
     digest: str = ""  # of all that can change an assessment, which points cannot
+    withheld: tuple[RowConfig, ...] = ()  # hidden rows that are not run, and so are not in `config`
+
+    @property
+    def rubric(self) -> Config:
+        """With every row that has points, whether it is run or not."""
+        return replace(self.config, rows=(*self.config.rows, *self.withheld))
 
     @property
     def provided_in(self) -> list[Path]:
@@ -42,7 +52,22 @@ class Lab(Value, frozen=True):
 
     @property
     def comparison(self) -> str:
-        return self.config.comparison or self.kind.comparison
+        return (
+            WORDS_IN_ANY_CASE if self.config.ignore_case else self.config.comparison or self.kind.comparison
+        )
+
+    def refuse_if_students_copy(self) -> None:
+        """For whatever gives real grades."""
+        if self.withheld:
+            raise InputError(
+                f"{self.folder} is a students' copy: hidden test {self.withheld[0].id} has no `input` and "
+                "`expected`. Name the whole lab with --lab."
+            )
+
+    @property
+    def has_written_keys(self) -> bool:
+        """Whether the instructor writes the files in `expected/`."""
+        return not (self.kind.has_solver or self.config.reference)
 
     def bad_value(self, keys: Keys, problem: str) -> InputError:
         """The error that names the line of `lab.toml` to which `keys` lead, such as ("rows", 0, "input")."""
@@ -53,7 +78,10 @@ class Kind:
     """By default a lab has answer keys that the instructor wrote, and no knowledge of its own."""
 
     comparison = "lines"  # where lab.toml names none
-    needs_reference = False
+    has_solver = False  # it can make the answer keys by itself
+    takes_reference = False  # it can make them with the instructor's program
+    can_ignore_case = False
+    starter: Path | None = None  # a small lab for `grader init --kind`
     provided: ClassVar[Mapping[str, str]] = {}  # files for submissions that lack them
     provided_in: tuple[Path, ...] = ()
     handout: ClassVar[Mapping[str, str]] = {}  # example code, which is no sign of copying
@@ -66,7 +94,11 @@ class Kind:
 
     def make_keys(self, lab: Lab, fixtures: Sequence[str], *, force: bool) -> dict[Path, bytes]:
         """The files that `grader expected` writes. Raises InputError rather than replace the instructor's."""
-        raise InputError("This kind of lab has no solver. Write the files in expected/ yourself.")
+        return {}
+
+    def records_of_keys(self, lab: Lab) -> dict[Path, bytes]:
+        """Any other files of the lab folder that `case` needs. They tell only of the rows of `lab`."""
+        return {}
 
     def as_text(self, output: str) -> str:
         """The output in the encoding and line ends of the expected text, for all comparisons but "exact"."""

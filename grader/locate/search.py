@@ -101,7 +101,7 @@ class Search:
             except BuildError:
                 return ""
             right = all(self._passes(case, program.run(case.input)) for case in self._cases)
-        return "all tests pass" if right else ""
+        return f"all {'open ' * bool(self._lab.withheld)}tests pass" if right else ""
 
     def _removes(self, repair: Repair) -> str:
         return _removed(self._found, self._assess(self._edited(repair)))

@@ -14,7 +14,15 @@ Points = int | float
 Language = Literal["c++", "python"]
 Status = Literal["graded", "build_failed", "unreadable", "grader_error", "missing"]
 Verdict = Literal[
-    "pass", "wrong_output", "no_output", "crash", "timeout", "memory_limit", "output_limit", "not_run"
+    "pass",
+    "wrong_output",
+    "no_output",
+    "crash",
+    "timeout",
+    "memory_limit",
+    "output_limit",
+    "not_run",
+    "failed",  # all that a student is told of a hidden test
 ]
 FindingKind = Literal["leak", "out_of_bounds", "bad_delete", "stl_container", "tampering"]
 MEMORY_FAULTS = frozenset({"leak", "out_of_bounds", "bad_delete"})
@@ -102,6 +110,12 @@ class Row(Value, frozen=True):
     difference: Difference | None = None
     note: str = ""
     adjusted: bool = False
+    hidden: bool = False
+    bonus: bool = False  # its `max_points` are no part of `max_score`
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.hidden and self.verdict == "not_run"
 
 
 class ReviewRow(Value, frozen=True):
@@ -179,10 +193,11 @@ class Assessment(Value, frozen=True, kw_only=True):
     fingerprint: str = ""  # of the sources
     lab_fingerprint: str = ""
     outdated: str = ""  # why this is an earlier run's assessment
+    open_part: "Assessment | None" = None  # the same program without the hidden tests, if the lab has any
 
     @property
     def passes_every_test(self) -> bool:
-        return self.status == "graded" and all(row.verdict == "pass" for row in self.tests)
+        return self.status == "graded" and all(row.verdict == "pass" or row.is_withheld for row in self.tests)
 
     @property
     def passes_some_test(self) -> bool:

@@ -34,7 +34,7 @@ class RubricPlugin:
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
         if not isinstance(collector, pytest.Session):
             return None
-        config = self.lab.config
+        config = self.lab.rubric
         rows = {f"row_{row.id}": row.id for row in config.rows} | {
             name: name for name in (DEDUCTION, *config.review)
         }
@@ -61,8 +61,11 @@ class RowTest(pytest.Item):
         self.user_properties.append(("points", line.points))
         if submission.status == "build_failed":
             pytest.fail(f"{submission.problem}\n{submission.compiler_output}", pytrace=False)
+        test = next((row for row in submission.tests if row.id == self._row), None)
         if line.good is None:
-            pytest.skip(line.result)
+            pytest.skip("hidden tests are not run here" if test and test.is_withheld else line.result)
+        if not line.good and test and test.bonus:
+            pytest.xfail(f"a bonus: {self._why(submission)[0]}")
         if not line.good:
             pytest.fail("\n".join(self._why(submission)), pytrace=False)
 

@@ -25,6 +25,9 @@ def scores(submissions: Sequence[Submission]) -> list[Bar]:
     width = width if width <= 5 else 10 * math.ceil(width / 10)
     starts = reversed(range(0, math.ceil(most), width))
     ranges = {f"{most:g} (full marks)": (most, math.inf)}
+    if any(row.bonus for row in submissions[0].tests):
+        above = math.nextafter(most, math.inf)
+        ranges = {f"over {most:g} (with bonus)": (above, math.inf), f"{most:g} (full marks)": (most, above)}
     ranges |= {f"{low} to under {min(low + width, most):g}": (low, min(low + width, most)) for low in starts}
     scored = [(index, s.score) for index, s in enumerate(submissions) if s.score is not None]
     return [
@@ -38,7 +41,7 @@ def failures(submissions: Sequence[Submission]) -> list[Bar]:
     ran = [(index, s) for index, s in enumerate(submissions) if s.status == "graded"]
     return [
         Bar(
-            f"{row.id} {row.title}",
+            f"{row.id} {row.title}" + " (bonus)" * row.bonus,
             f"Failed test {row.id}",
             [index for index, s in ran if s.tests[position].verdict != "pass"],
         )

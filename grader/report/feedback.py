@@ -1,11 +1,12 @@
 """The words for a score and its parts, whatever they are drawn with."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
 from grader.intake.names import listing
-from grader.judge.score import before_lateness
+from grader.judge.score import HIDDEN_TITLE, before_lateness
 from grader.model.results import Points, ReviewRow, Row, Submission
 from grader.model.value import Value
 from grader.support.text import count
@@ -19,6 +20,7 @@ VERDICTS = {
     "memory_limit": "out of memory",
     "output_limit": "too much output",
     "not_run": "not run",
+    "failed": "failed",
 }
 STATES = {
     "earned": "earned",
@@ -73,7 +75,9 @@ def named(tests: Sequence[Row], submission: Submission) -> str:
     """As in "Tests 02 and 03"."""
     if len(tests) == len(submission.tests) > 2:
         return f"All {len(tests)} tests"
-    return f"Test{'s' * (len(tests) > 1)} {listing((test.id for test in tests), most=6)}"
+    words = ["hidden"] * all(test.hidden for test in tests) + ["bonus"] * all(test.bonus for test in tests)
+    words.append("tests" if len(tests) > 1 else "test")
+    return f"{' '.join(words).capitalize()} {listing((test.id for test in tests), most=6)}"
 
 
 def graded_with(submissions: Iterable[Submission]) -> str:
@@ -82,10 +86,19 @@ def graded_with(submissions: Iterable[Submission]) -> str:
 
 
 def rubric(submission: Submission) -> list[Line]:
-    lines = [_line(row, row.title, VERDICTS[row.verdict], row.verdict, "pass") for row in submission.tests]
+    lines = list(map(_test_line, submission.tests))
     lines.append(_deduction(submission))
     lines += [_line(row, "code review", STATES[row.state], row.state, "earned") for row in submission.review]
     return lines
+
+
+def _test_line(row: Row) -> Line:
+    title = f"{row.title} (hidden)" if row.hidden and row.title != HIDDEN_TITLE else row.title
+    line = _line(row, title, VERDICTS[row.verdict], row.verdict, "pass")
+    if not row.bonus:
+        return line
+    # Without its maximum, so that both the points and the maxima add up to the score's.
+    return replace(line, title=f"{title}, bonus of {row.max_points}", points=f"+{row.points}")
 
 
 def _line(row: Row | ReviewRow, title: str, result: str, state: str, good: str) -> Line:
@@ -147,11 +160,21 @@ def short_rubric(submission: Submission) -> list[Line]:
             points = None if first.points.startswith("-") else round(sum(row.points for row in alike), 6)
             most = round(sum(row.max_points for row in alike), 6)
             name = named(tests, submission) if tests else f"Code review{some}"
-            yield Line(name, "", result, out_of(points, most), first.good)
+            shown = f"+{points}" if tests and tests[0].bonus else out_of(points, most)
+            yield Line(name, "", result, shown, first.good)
 
     deduction = replace(_deduction(submission), name="Memory, containers")
     limits = (replace(line, name=line.name.capitalize()) for line in corrections(submission))
-    return [*merged(submission.tests), deduction, *merged(submission.review), *limits]
+    groups = (
+        [row for row in submission.tests if (row.bonus, row.hidden) == group]
+        for group in product((False, True), repeat=2)
+    )
+    return [
+        *(line for rows in groups for line in merged(rows)),
+        deduction,
+        *merged(submission.review),
+        *limits,
+    ]
 
 
 def notes(submission: Submission) -> list[str]:
@@ -167,7 +190,7 @@ def faults(submission: Submission) -> dict[str, str]:
         return {STATUSES[submission.status]: _MEANINGS[submission.status]}
     found = {"unfinished": submission.progress.done} if submission.progress else {}
     for row in submission.tests:
-        if row.diagnosis and not (row.adjusted and row.points == row.max_points):
+        if row.diagnosis and not row.bonus and not (row.adjusted and row.points == row.max_points):
             for mistake in row.diagnosis.mistakes:
                 words = mistake.kind.replace("_", " ").replace("unknown", "unexplained output")
                 found.setdefault(words, mistake.summary)

@@ -94,10 +94,15 @@ def problems_of(submission: Submission) -> Problems:
     return Problems(mistakes, findings, review, suspects, advice)
 
 
+def _failed(submission: Submission) -> list[Row]:
+    """Those that can be explained, and those that cost points, come first."""
+    return sorted((row for row in submission.tests if row.diagnosis), key=lambda row: (row.bonus, row.hidden))
+
+
 def _mistakes(submission: Submission, quoter: _Quoter) -> list[Problem]:
     """Each is explained at the first test that shows it, and that test is drawn below its last."""
     shown_by: dict[str, list[tuple[Row, Mistake]]] = {}
-    for row in submission.tests:
+    for row in _failed(submission):
         for mistake in row.diagnosis.mistakes if row.diagnosis else ():
             shown_by.setdefault(mistake.summary, []).append((row, mistake))
     last = {cases[0][0].id: summary for summary, cases in shown_by.items()}
@@ -146,9 +151,11 @@ def next_step(submission: Submission, problems: Problems) -> str:
         return submission.progress.next
     if submission.suspects and (problems.mistakes or problems.findings):
         return f"Start at line {submission.suspects[0].line} of {submission.suspects[0].file}."
-    if problems.mistakes:
+    # A memory fault that can be shown may be why a hidden test fails, and it matters more than a bonus.
+    can_wait = all(row.hidden or row.bonus for row in _failed(submission))
+    if problems.mistakes and not (can_wait and submission.findings):
         first, *others = problems.mistakes
-        test = next(row.id for row in submission.tests if row.diagnosis)
+        test = _failed(submission)[0].id
         compare = f"Compare your output for test {test} with the expected one."
         return f"Start with the first mistake, in test {test}." if others else first.advice or compare
     missed = [row.id for row in submission.review if row.state == "missed" and not row.adjusted]
@@ -161,4 +168,6 @@ def next_step(submission: Submission, problems: Problems) -> str:
         return "Read the notes." if feedback.notes(submission) else "Your instructor decides the rest."
     if submission.suspects:
         return f"Look at line {submission.suspects[0].line} of {submission.suspects[0].file} all the same."
+    if any(row.is_withheld for row in submission.tests):
+        return "Try your program on inputs of your own, to be ready for the hidden tests."
     return "Nothing is left to mend."

@@ -125,7 +125,10 @@ def _score(submission: Submission, lab_name: str, verbose: bool) -> RenderableTy
     for line in whole if verbose else feedback.short_rubric(submission):
         what = [Text(printable(line.title))] * verbose
         table.add_row(Text(line.name), *what, Text(line.result, _STYLES[line.good]), line.points)
-    waiting = "so far" if submission.needs_person or submission.memory != submission.containers else ""
+    withheld = submission.status == "graded" and any(row.is_withheld for row in submission.tests)
+    waiting = (
+        "so far" if withheld or submission.needs_person or submission.memory != submission.containers else ""
+    )
     score = feedback.out_of(submission.score, submission.max_score)
     table.add_row("Score", *[""] * verbose, waiting, score, style="bold")
     return Group(*title, *_paragraph(feedback.graded_with([submission]), style="dim"), table)

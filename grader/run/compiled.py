@@ -81,6 +81,8 @@ class Compiled(Program):
             )
             more_stack_helps = functools.partial(self._survives_with_stack, case.input, roomy.stack_bytes)
             runs[row] = both.with_cause_of_crash(locator, self._budget.stack_bytes, more_stack_helps)
+            if self._lab.config.rows[row].bonus and not both.ordinary_passes:
+                continue  # leaving a bonus alone must cost nothing
             faults += both.faults(locator)
             advice += locator.advice(report)
             if not both.behave_alike():

@@ -48,9 +48,9 @@ class Program(ABC):
         if not self._options.fail_fast:
             return parallel_map(self.run, [case.input for case in self._lab.cases], self._options.threads)
         runs = []
-        for case in self._lab.cases:
+        for row, case in zip(self._lab.config.rows, self._lab.cases, strict=True):
             runs.append(self.run(case.input))
-            if not passes(case, runs[-1]):
+            if not passes(case, runs[-1]) and not row.bonus:
                 break
         return runs
 

@@ -8,7 +8,7 @@ import pytest
 from grader.kinds import load_lab
 from grader.lab.key_lines import line_of
 from tests.lab.commands import new_lab, refusal
-from tests.support import ROOT, SAMPLES, check, edit, grader
+from tests.support import ROOT, SAMPLES, check, edit, graded, grader
 
 
 @pytest.mark.parametrize(
@@ -35,8 +35,20 @@ from tests.support import ROOT, SAMPLES, check, edit, grader
         ("interface = 2", 'interface = "2"', "Expected a number, got text in quotes in review, interface."),
         ("interface = 2", "Total = 2", '"Total" is already taken'),
         ('"lab07_out_03.txt"', '"lab07_out_02.txt"', "expected file name"),
-        ('"bad_delete"', '"bad_free"', 'Use "bad_delete" or "leak" or'),
+        ('"bad_delete"', '"bad_free"', 'Use "bad_delete", "leak", '),
         ('kind = "maze"', 'kind = "hedge"', "Use maze or lines"),
+        ("kinds = [", 'allow = ["lst"]\nkinds = [', "Invalid choice 'lst' in deduction, allow number 1"),
+        ('id = "04"', 'hidden = "yes"\nid = "04"', "Expected true or false"),
+        ('hints = "line"', "ignore_case = true", 'needs `comparison = "words"`'),
+        ('comparison = "course"', 'ignore_case = true\ncomparison = "words"', "takes no `ignore_case`"),
+        ('hints = "line"', 'reference = "mine"', "takes no `reference`"),
+        ('input = "lab07_in_02.txt"', 'input = "lab07_in_01.txt"\nhidden = true', "the same input file"),
+        (
+            '[[rows]]\nid = "02"\npoints = 10\ninput',
+            '[[rows]]\nid = "02"\npoints = 10\n#',
+            "missing key `input`",
+        ),
+        ('"lab07_out_02.txt"', '"gone.txt"', "gone.txt is missing. Run `grader expected"),
         ('id = "04"', 'zzz = "04"', "The keys there are id, points"),
         ('[[rows]]\nid = "03"', "[[rows]]", "missing key `id` in rows number 3"),
     ],
@@ -123,6 +135,17 @@ def test_a_lab_can_allow_containers(tmp_path):
     edit(lab / "lab.toml", '"stl_container", ', "")
     edit(lab / "lab.toml", "interface = 2\n", "")
     assert check(SAMPLES / "vector", "--lab", lab)["score"] == 54
+
+
+@pytest.mark.parametrize(
+    ("allowed", "score"), [("std::Vector", 56), pytest.param("list", 44, marks=pytest.mark.matrix)]
+)
+def test_a_permitted_container_costs_neither_the_deduction_nor_a_review_row(tmp_path, allowed, score):
+    lab = new_lab(tmp_path)
+    edit(lab / "lab.toml", "kinds = [", f'allow = ["{allowed}"]\nkinds = [')
+    found = graded(SAMPLES / "vector", lab)
+    assert (found.score, found.needs_person) == (score, ())
+    assert load_lab(lab).digest != load_lab(ROOT).digest
 
 
 def test_the_digest_that_results_folders_store_keeps_its_value():

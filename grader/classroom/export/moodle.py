@@ -4,6 +4,8 @@ import html
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.classroom.export import teams
 from grader.classroom.export.matching import Choices, Entry, Matcher, check_maximum
 from grader.classroom.export.output import Export, as_text, in_locale
@@ -38,6 +40,10 @@ def export(results: Results, worksheet: Path, choices: Choices) -> Export:
         if any(map(_NO.fullmatch, plain(entry.cells[unlocked : unlocked + 1]))):
             left_out["Moodle does not let the grade be changed"].append(str(entry))
             continue
+        if (submission.score or 0) > submission.max_score == number(most):
+            reason = "Only the bonus above the maximum, since Moodle would skip the whole grade"
+            left_out[reason].append(f"{entry}: {submission.score}")
+            submission = replace(submission, score=submission.max_score)
         if (submission.score or 0) > (number(most) or 0):
             left_out["Above the assignment's maximum, which Moodle would skip"].append(str(entry))
             continue

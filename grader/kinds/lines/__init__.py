@@ -1,1 +1,1 @@
-"""Any lab whose answers come from the instructor's reference program."""
+"""Any lab whose answers the instructor writes, by hand or with a reference program."""

@@ -37,6 +37,12 @@ class MadeFrom(Value, frozen=True):
             )
         )
 
+    def only(self, rows: Iterable[RowConfig]) -> "MadeFrom":
+        """A short answer can be guessed from its hash, so a hidden test's hashes are not handed out."""
+        names = {row.expected + kind for row in rows for kind in ("", " (text)", " (bytes)")}
+        lines = (line for line in self.text.splitlines() if line.partition(" ")[2] in names)
+        return MadeFrom("".join(f"{line}\n" for line in lines))
+
     def is_ours(self) -> bool:
         return all(re.fullmatch(r"[0-9a-f]{64} .+", line) for line in self.text.splitlines())
 

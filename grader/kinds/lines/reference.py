@@ -57,8 +57,10 @@ def make_keys(lab: Lab, fixtures: Sequence[str], *, force: bool) -> dict[Path, b
 
 
 def _run_reference(lab: Lab, fixtures: Sequence[str]) -> list[Run]:
+    if not (path := lab.folder / lab.config.reference).exists():
+        raise lab.bad_value(("reference",), f"the reference program {path} is missing.")
     sources = _reference(lab)
-    options = replace(default_options(lab), allow_unchecked_memory=True)
+    options = replace(default_options(lab), allow_unchecked_memory=True, instrumented=False)
     with workspace() as space:
         try:
             runs = list(map(build_program(sources, lab, space, options).run, fixtures))

@@ -30,6 +30,7 @@ _HEADER = "MazeInterface.h"
 
 class MazeKind(Kind):
     comparison = "course"
+    has_solver = True
     provided: ClassVar[Mapping[str, str]] = {_HEADER: Path(__file__).with_name(_HEADER).read_text()}
     provided_in = (Path(__file__).parent,)
     handout = HANDOUT

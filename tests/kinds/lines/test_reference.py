@@ -176,3 +176,37 @@ def test_a_fixture_of_an_earlier_versions_lab_is_edited_without_force_or_loss(re
 def test_an_edited_key_of_an_earlier_versions_lab_is_kept(released_lab):
     edit(released_lab / "expected/b.txt", "10", "ten")
     assert_refused_until_forced(released_lab, "b.txt")
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize(
+    ("value", "warning"),
+    [("(a + b)", ""), ("*new int(a + b)", "Memory leak"), ("(&a)[a < 0 ? 1 : 0] * 0", "Out of bounds")],
+)
+def test_expected_warns_of_a_memory_fault_in_the_reference(tmp_path, value, warning):
+    lab = sums_lab(tmp_path)
+    (lab / "main.cpp").write_text(ADDER.replace("(a + b)", value))
+    edit(lab / "lab.toml", "reference.py", "main.cpp")
+    edit(lab / "lab.toml", "[review]", "hidden = true\n[deduction]\nkinds = []\n[review]")
+    done = command("expected", "--lab", lab)
+    assert done.returncode == 0 and warning in done.stdout and ("main.cpp:5" in done.stdout) == bool(warning)
+    assert ("Warning" in done.stdout) == bool(warning)
+
+
+def test_expected_warns_of_a_reference_whose_answers_change(tmp_path):
+    lab = sums_lab(tmp_path, "import os, sys\nopen(sys.argv[2], 'w').write(os.urandom(8).hex())")
+    assert "another answer for test small and negative" in command("expected", "--lab", lab).stdout
+
+
+def test_a_handout_has_no_hash_of_a_hidden_answer_and_the_reference_is_read_once(tmp_path, monkeypatch):
+    lab = sums_lab(tmp_path)
+    edit(lab / "lab.toml", "[review]", "hidden = true\n[review]")
+    command("expected", "--lab", lab)
+    command("init", tmp_path / "handout", "--lab", lab)
+    made_from = (tmp_path / "handout/expected/made-from.txt").read_text()
+    assert "a.txt" in made_from and "b.txt" not in made_from
+    assert len(load_lab(tmp_path / "handout").cases) == 1
+    assert "reference.py is missing" in command("expected", "--lab", tmp_path / "handout").stderr
+    reads = []
+    monkeypatch.setattr("grader.kinds.lines.kind.reference_digest", reads.append)
+    assert len(load_lab(lab).cases) == 2 and len(reads) == 1

@@ -18,6 +18,7 @@ _NOT_NEEDED = re.compile(r"extra\s*==|^(pytest|watchfiles)\b")
 
 def autograder_zip(lab: Lab) -> bytes:
     """It holds this very grader, so that Gradescope needs the project from nowhere else."""
+    lab.refuse_if_students_copy()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in _contents(lab):

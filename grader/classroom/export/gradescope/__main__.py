@@ -6,6 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.compiler.toolchain import find_compiler, find_python
 from grader.intake import single
 from grader.judge.score import score
@@ -45,6 +47,7 @@ def grade(root: Path) -> None:
         )
     except (GraderError, InputError) as error:
         found = Assessment(status="grader_error", problem=str(error))
+        found = replace(found, open_part=found)  # nothing was run, so it tells of no hidden test
     report = _for_gradescope(score(Student("Your submission"), found, lab), lab)
     write_whole(root / "results" / "results.json", json.dumps(report, indent=1).encode())
 
@@ -65,7 +68,8 @@ def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
         }
         return {**report, "output": f"{_NOT_GRADED}\n\n{screen.getvalue()}", "tests": [notice]}
     rows = [
-        (r.points, r.max_points, r.diagnosis.message if r.diagnosis else r.note) for r in submission.tests
+        (r.points, 0 if r.bonus else r.max_points, r.diagnosis.message if r.diagnosis else r.note)
+        for r in submission.tests
     ]
     taken = sum(deduction.points + deduction.waived for deduction in submission.deductions)
     rows.append((taken, 0, "\n".join(finding.message for finding in submission.findings)))

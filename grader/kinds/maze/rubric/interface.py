@@ -21,7 +21,7 @@ def interface(classes: MazeClasses, containers: Sequence[Node]) -> Verdict:
     if nearby := _within(containers, outside):
         message = f"{maze.name} relies on code outside the class that uses an STL container."
         return "needs_person", message, [maze.node, nearby[0]]
-    return "earned", f"{maze.name} derives from {INTERFACE} and uses no STL container.", [maze.node]
+    return "earned", f"{maze.name} derives from {INTERFACE} and uses no forbidden container.", [maze.node]
 
 
 def _may_be_the_interface(base: Symbol) -> bool:
