@@ -181,7 +181,11 @@ def test_an_edited_key_of_an_earlier_versions_lab_is_kept(released_lab):
 @pytest.mark.matrix
 @pytest.mark.parametrize(
     ("value", "warning"),
-    [("(a + b)", ""), ("*new int(a + b)", "Memory leak"), ("(&a)[a < 0 ? 1 : 0] * 0", "Out of bounds")],
+    [
+        ("(a + b)", ""),
+        ("*new int(a + b)", "Memory leak"),
+        ("((&a)[a < 0] ? a + b : b + a + (b == 99))", "Out of bounds"),
+    ],
 )
 def test_expected_warns_of_a_memory_fault_in_the_reference(tmp_path, value, warning):
     lab = sums_lab(tmp_path)
