@@ -49,7 +49,7 @@ def _faults(checks: list[Node]) -> Iterator[tuple[Node, str]]:
     for side, others, theirs in (("start", upper, lower), ("end", lower, [*upper, *at_size])):
         for check in others if lower and upper else ():
             if all(other.first.text != check.first.text for other in theirs):
-                yield (
-                    theirs[0],
-                    f"Which of these checks keeps {quoted(check.first)} from going past the {side}?",
-                )
+                # Checks are grouped either by index or by side.
+                by_side = any(other is not check and other.line == check.line for other in others)
+                look = f"Which of these checks keeps {quoted(check.first)} from going past the {side}?"
+                yield theirs[0] if by_side else check, look

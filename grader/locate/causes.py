@@ -19,6 +19,6 @@ def suspect(blocks: Blocks, where: Node | Place, message: str, fix: str = "") ->
 
 def hides_member(blocks: Blocks, local: Symbol) -> Cause:
     name = quoted(local.name)
-    message = f"This declares a new, local {name}. The member {name} does not get this value."
+    message = f"This declares a new local {name}. The member {name} does not get this value."
     found = suspect(blocks, local.node, message, "Remove the type, so that the line assigns to the member.")
     return Cause([found], f"A local {name} hides the member of that name.")

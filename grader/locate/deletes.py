@@ -5,27 +5,27 @@ from grader.analysis.name_lookup import DESTRUCTOR
 from grader.analysis.syntax import Node
 from grader.locate.causes import Cause, suspect
 from grader.locate.copies import shared_by_copy
-from grader.model.results import Place
+from grader.model.results import Place, Suspect
 from grader.run.faults import FREED_BY, Fault, at
 
 
 def wrong_form(blocks: Blocks, fault: Fault) -> Cause | None:
     """For objects with destructors, the checker sees this only as a bad pointer or a stray read."""
-    maker = fault.maker if fault.name == "alloc-dealloc-mismatch" else ""
-    deletes = [delete for delete in blocks.deletes if blocks.outline.place(delete) == fault.calls[0]]
-    for block in blocks.made_at(fault.made) if not maker else ():
-        for delete in (delete for delete in blocks.freeing(block) if delete in deletes):
-            if block.node.type == "new_expression" and block.is_single == ("[" in delete.tokens):
-                maker = "new" if block.is_single else "new[]"
-    if not maker:
-        return None
-    message = f"This frees a block that was made with `{maker}`{at(fault.made)}, but not in the matching way."
-    found = suspect(blocks, fault.calls[0], message, f"Use `{FREED_BY[maker]}`.")
-    told = fault.name == "alloc-dealloc-mismatch"
-    return Cause(
-        [found],
-        "" if told else f"It was made with `{maker}`{at(fault.made)}, which needs `{FREED_BY[maker]}`.",
-    )
+    if fault.name == "alloc-dealloc-mismatch":
+        return Cause([_mismatch(blocks, fault.calls[0], fault.maker, fault.made)])
+    for delete in _deletes_on(blocks, fault.calls):
+        made = [block for block in blocks.all if blocks.may_hold(operand(delete), block)]
+        by_new = made and all(block.node.type == "new_expression" for block in made)
+        if by_new and all(block.is_single == ("[" in delete.tokens) for block in made):
+            maker, where = "new" if made[0].is_single else "new[]", (blocks.outline.place(made[0].node),)
+            found = _mismatch(blocks, blocks.outline.place(delete), maker, where)
+            return Cause([found], f"The block from `{maker}`{at(where)} needs `{FREED_BY[maker]}`.")
+    return None
+
+
+def _mismatch(blocks: Blocks, delete: Place, maker: str, made: tuple[Place, ...]) -> Suspect:
+    message = f"This frees a block that was made with `{maker}`{at(made)}, but not in the matching way."
+    return suspect(blocks, delete, message, f"Use `{FREED_BY[maker]}`.")
 
 
 def bad_delete(blocks: Blocks, fault: Fault) -> Cause:

@@ -315,7 +315,7 @@ CASES = [
     # Crashes
     case(
         "local hides the member",
-        "a new, local `cells`",
+        "local `cells`",
         wrong(MAZE, "    cells = new int**[height];", "    int*** cells = new int**[height];"),
         never="stack is full",
     ),
