@@ -151,7 +151,7 @@ class Blocks:
             target = user.first
         elif user.type == "init_declarator":
             *_, target = user.declarators()
-        elif user.type == "field_declaration":
+        elif user.type == "field_declaration" and user.part("declarator"):
             *_, target = user.part("declarator").declarators()
         holders = [location.symbol for location in self.writes.locations(target)] if target else []
         kind = self.types.of(target) if holders else None

@@ -108,6 +108,10 @@ class _Overrun:
     def _wrong_length(self) -> Iterator[Suspect]:
         """A length that is cut short, or that most loops over the array disagree with."""
         block, blocks = self.block, self.blocks
+        look, fix = "Look at the size that it is made with.", "Make the array as large as its use needs."
+        for place in self.fault.made[:1] if not self._is_below else ():
+            if any(sizes.offset(node.part("length")) < 0 for node in blocks.at(place, "new_declarator")):
+                yield self._suspect(place, look, fix)
         if not block or self._is_below is not False:
             return
         length = block.length
@@ -128,14 +132,10 @@ class _Overrun:
         siblings = [b.length for b in blocks.all if b.holder is block.holder and b.type != block.type]
         repeated = length and any(other and sizes.same_size(blocks, other, length) for other in siblings)
         varies = any(sizes.variables(blocks, sizes.limit_of(loop)) for loop in loops)
-        cut = sizes.offset(length) < 0 or (length.type == "number_literal" and varies)
+        fixed = length.type == "number_literal" and varies
         filled = self.reach and not self.reach.width and not self.accesses  # as by strcpy
-        if cut or repeated or filled or (length and plain and len(loops) > 1 and not fitting):
-            yield self._suspect(
-                block.node,
-                "Look at the size that it is made with.",
-                "Make the array as large as its use needs.",
-            )
+        if fixed or repeated or filled or (length and plain and len(loops) > 1 and not fitting):
+            yield self._suspect(block.node, look, fix)
 
     def _swapped_arguments(self) -> Iterator[Suspect]:
         """A call that gives `width` to `height` and `height` to `width`."""
@@ -166,12 +166,7 @@ class _Overrun:
                 yield self._suspect(access, "These indexes are in another order than elsewhere.")
 
     def _off_by_one(self) -> Iterator[Suspect]:
-        """For an index that cannot be followed: a length cut short, or a loop that reaches its bound."""
-        for node in (
-            node for place in self.fault.made[:1] for node in self.blocks.at(place, "new_declarator")
-        ):
-            if sizes.offset(node.part("length")) < 0:
-                yield self._suspect(node, "Look at the size that it is made with.")
+        """For an index that cannot be followed, as in a flat array: a loop that reaches its bound."""
         for place in self.fault.calls[:2]:
             for node in self.blocks.at(place, "identifier")[-1:]:
                 for loop in sizes.loops_around(node):
