@@ -102,7 +102,7 @@ def _checked_case(lab: Lab, row: RowConfig) -> Case:
     case = lab.kind.case(lab, row, fixture, read_key(path))
     if case is None:
         raise InputError(
-            f"{path} is not the reference's answer to fixtures/{row.input}. Run `{command}`. "
+            f"{path} does not fit fixtures/{row.input} and the reference as they are now. Run `{command}`. "
             "If you edited the answer yourself, undo the edit, or add --force to replace it."
         )
     if len(case.expected) * 2 > lab.config.limits.output_mb * MB:

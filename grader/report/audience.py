@@ -95,5 +95,8 @@ def _open_row(row: Row, told: Row | None) -> Row:
 
 
 def _only_the_kind(finding: Finding) -> Finding:
-    message = f"The open tests do not show this fault ({FINDINGS[finding.kind]}), so its place is not given."
-    return Finding(finding.kind, message)
+    return Finding(
+        finding.kind,
+        f"The fault ({FINDINGS[finding.kind]}) does not show on the open tests, so its line is not given. "
+        "Look for it with inputs of your own.",
+    )

@@ -157,7 +157,9 @@ def next_step(submission: Submission, problems: Problems) -> str:
         first, *others = problems.mistakes
         test = _failed(submission)[0].id
         compare = f"Compare your output for test {test} with the expected one."
-        return f"Start with the first mistake, in test {test}." if others else first.advice or compare
+        step = f"Start with the first mistake, in test {test}." if others else first.advice or compare
+        optional = _failed(submission)[0].bonus and not lost_points(before_lateness(submission))
+        return f"Only the bonus is left. {step}" if optional else step
     missed = [row.id for row in submission.review if row.state == "missed" and not row.adjusted]
     for finding in submission.findings[:1]:
         where = f", starting at line {finding.line} of {finding.file}" if finding.file else ""
