@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from grader.intake.lms import times
 from grader.judge.score import Adjustment
 from grader.lab.deadline import LateConfig
-from grader.model.results import Lateness
+from grader.model.results import Lateness, Submission
 from grader.support.text import count
 
 MAX_DAYS = 365
@@ -33,6 +33,19 @@ def lateness(handed_in: Sequence[str], policy: LateConfig, mark: Adjustment | No
     costs = {min(100, days * policy.percent_per_day) for days in (fewest, most)}
     doubt = f"{_why(time, fewest, most, policy)} {_WHAT_TO_TYPE}" if len(costs) > 1 else ""
     return Lateness(days=fewest, due=due, handed_in=known, doubt=doubt)
+
+
+def advice(submissions: Sequence[Submission]) -> list[str]:
+    """How to settle many unknown times at once."""
+    unknown = [one for one in submissions if one.lateness and one.lateness.doubt.startswith(_UNKNOWN)]
+    platforms = {one.platform for one in unknown}
+    if len(unknown) < 2:
+        return []
+    cure = "--worksheet FILE for the times in Moodle's grading worksheet, or " * ("moodle" in platforms)
+    return [
+        f"Nothing says when {count(len(unknown), 'submission')} came in. Fill in their lines, or grade their "
+        f"download again with {cure}--on-time if none is late."
+    ]
 
 
 def _days(time: str, policy: LateConfig) -> tuple[int, int]:

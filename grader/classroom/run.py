@@ -2,14 +2,16 @@
 
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.classroom import ADJUSTMENTS, RESULTS, STATE, folder, late
+from grader.classroom import ADJUSTMENTS, RESULTS, STATE, folder, hand_in_times, late
 from grader.classroom.adjustments import backups
 from grader.classroom.adjustments.file import add_lines, digest_of_lines, open_sheet, read_lines
 from grader.classroom.adjustments.held import Marks
+from grader.classroom.adjustments.merge import merge
 from grader.classroom.entries import Entry, assess_class, download_at
 from grader.classroom.record import stored, students
 from grader.classroom.record.doubts import doubts
@@ -40,8 +42,12 @@ class Request(Value, frozen=True, kw_only=True):
     out: Path
     lab: Lab | None  # None for the one that the folder was graded with
     jobs: int
+    add: Sequence[str] = ()
     remove: Sequence[str] = ()
     prefer: Sequence[str] = ()
+    merge: Sequence[Path] = ()  # reviewers' sheets of marks
+    worksheet: Path | None = None  # Moodle's, for the times of the work in `path`
+    on_time: bool = False
     switch_lab: bool = False
     allow_older: bool = False
     allow_unrelated: bool = False
@@ -66,11 +72,21 @@ def grade_class(request: Request, progress: Callable[[int, int], None], wait: Ca
         roster = folder.open_download(path, out, Path(scratch)) if path else Roster("folder", ())
         if not path and not any((out / name).exists() for name in (stored.FILE, RESULTS)):
             raise InputError(f"{out} holds no class yet. Name the submissions: grader grade PATH")
+        roster = _with_times(roster, request)
         folder.refuse_foreign_files(
             out, (upload.student.id for upload in roster.uploads), force=request.force
         )
         with folder.sole_use_of(out, wait):
             return _run(request, roster, progress)
+
+
+def _with_times(roster: Roster, request: Request) -> Roster:
+    if (request.worksheet or request.on_time) and not request.path:
+        raise InputError(
+            "--worksheet and --on-time are about the work in a download. Name that download too."
+        )
+    roster = hand_in_times.from_worksheet(roster, request.worksheet) if request.worksheet else roster
+    return hand_in_times.all_on_time(roster) if request.on_time else roster
 
 
 def _run(request: Request, roster: Roster, progress: Callable[[int, int], None]) -> Graded:
@@ -81,14 +97,17 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     lab = request.lab or remembered_lab(record.lab, before, out)
     lab.refuse_if_students_copy()
     known_lab = accept_lab(lab, record.lab, out, switch=request.switch_lab)
-    present, removed = students.remove(students.pair(record.members, roster.uploads), request.remove)
+    everyone = students.add(students.pair(record.members, roster.uploads), request.add)
+    present, removed = students.remove(everyone, request.remove)
     preferred = students.preferred(present, request.prefer, in_bulk=request.allow_older)
     download = download_at(request.path or out, out, roster, preferred)
     folder.refuse_foreign_files(out, (member.student.id for member, _ in present), force=request.force)
     enrolled = [member.as_in(own[0].student) if own else member.student for member, own in present]
     rows = maxima(lab.config) | ({LATE: late.MAX_DAYS} if lab.config.late else {})
-    marks = Marks(record, earlier, [*enrolled, *(member.student for member in removed)], rows, known_lab)
+    new_marks = partial(Marks, record, earlier, [*enrolled, *(m.student for m in removed)], rows, known_lab)
+    marks = new_marks()
     notices = backups.recover(out, before) + ([] if request.lab else other_lab_here(lab))
+    notices += merge(request.merge, out, record, new_marks) if request.merge else []
     # Read now to fail before the long part, and again after it for marks typed meanwhile.
     marks.read(open_sheet(marks_file))
 
@@ -145,6 +164,7 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
         for entry, submission in zip(entries, submissions, strict=True)
         if entry.found.status == "grader_error" and (entry.found != NOT_KEPT or submission.score is None)
     ]
+    notices += late.advice(submissions)
     return Graded(results, before, lab, roster, notices + _notices(entries, marks), failures)
 
 

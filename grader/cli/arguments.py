@@ -68,6 +68,9 @@ def make_parser() -> argparse.ArgumentParser:
     grade.add_argument("--out", type=Path, default=Path("results"), metavar="DIR", help="default: results")
     grade.add_argument("-j", "--jobs", type=_at_least_one, metavar="N", help="default: one for each core")
     grade.add_argument(
+        "--add", action="append", default=[], metavar="ID", help="add a student who has handed in nothing"
+    )
+    grade.add_argument(
         "--remove", action="append", default=[], metavar="ID", help="take this student out, by id or by name"
     )
     grade.add_argument(
@@ -77,12 +80,22 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="ID",
         help="this student's work in PATH is what counts",
     )
+    grade.add_argument(
+        "--worksheet", type=Path, metavar="CSV", help="take the times of a Moodle download from its worksheet"
+    )
     for option, summary in (
+        ("--on-time", "the work in PATH is on time, where PATH does not say when it came"),
         ("--switch-lab", "regrade the class with another lab than it was graded with"),
         ("--allow-older", "the same as --prefer for everyone in PATH, but mailed work stays"),
         ("--allow-unrelated", "add PATH even if it seems to be of another assignment"),
     ):
         grade.add_argument(option, action="store_true", help=summary)
+
+    merge = command(commands, "grade:merge", "add reviewers' marks to adjustments.csv, and grade again")
+    merge.add_argument("sheets", type=Path, nargs="+", metavar="CSV", help="their copies of adjustments.csv")
+    merge.add_argument(
+        "--results", "--out", type=Path, default=Path("results"), metavar="DIR", help="default: results"
+    )
 
     export = commands.add_parser("export", help="write a gradebook, or a Gradescope autograder")
     platforms = export.add_subparsers(required=True, metavar="PLATFORM")
@@ -100,7 +113,7 @@ def make_parser() -> argparse.ArgumentParser:
         platform.add_argument(
             "--provisional", action="store_true", help="include scores that need manual review"
         )
-        platform.add_argument("--raw", action="store_true", help="even if the assignment has another maximum")
+        platform.add_argument("--raw", action="store_true", help="do not scale to the assignment's maximum")
     gradescope = command(platforms, "export:gradescope", "write an autograder zip")
     gradescope.add_argument("-o", "--out", type=Path, default=Path("autograder.zip"), metavar="FILE")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.classroom import RESULTS
 from grader.classroom.export import canvas as canvas_format
-from grader.classroom.export import guards, output
+from grader.classroom.export import feedback_zip, guards, output
 from grader.classroom.export import moodle as moodle_format
 from grader.classroom.export.gradescope import autograder_zip, is_autograder_zip
 from grader.classroom.export.matching import Choices
@@ -30,7 +30,7 @@ def moodle(arguments: Namespace) -> int:
     def fill(results: Results, choices: Choices) -> output.Export:
         return moodle_format.export(results, arguments.sheet, choices)
 
-    return _export(arguments, "moodle.csv", fill, moodle_format.looks_exported)
+    return _export(arguments, "moodle.csv", fill, moodle_format.looks_exported, with_pages=True)
 
 
 def _export(
@@ -38,6 +38,8 @@ def _export(
     name: str,
     fill: Callable[[Results, Choices], output.Export],
     looks_exported: Callable[[Path], bool],
+    *,
+    with_pages: bool = False,
 ) -> int:
     path = arguments.results if arguments.results.is_file() else arguments.results / RESULTS
     if not path.is_file():
@@ -49,6 +51,11 @@ def _export(
     guards.refuse_to_touch_results(target, path)
     if target.exists() and target.samefile(arguments.sheet) and not arguments.force:
         raise InputError(f"The export would replace {target}. Name another file with --out, or add --force.")
+    beside = path.with_name(name) if target.exists() and not target.is_file() else target  # /dev/stdout
+    pages = beside.with_name(f"{beside.stem}-feedback.zip")
+    if with_pages:
+        guards.refuse_to_touch_results(pages, path)
+        refuse_to_replace(pages, feedback_zip.is_ours, force=arguments.force)
     guards.refuse_unapplied_marks(results, path.parent)
     guards.refuse_old_results(results, path.parent)
     if not arguments.force:
@@ -57,6 +64,13 @@ def _export(
     output.write(export, target, path.with_name(name), looks_exported, force=arguments.force)
     written = f"Wrote {count(len(export.pairs), 'grade')} to {target}, under {export.column}. {export.remark}"
     print(printable(written.strip()))
+    if export.scale.remark:
+        print(export.scale.remark)
+    if with_pages:
+        packed = count(feedback_zip.write(export, path.parent, pages), "feedback page")
+        print(printable(f'Wrote {packed} to {pages}, for "Upload multiple feedback files in a zip".'))
+    _list("Late penalties, which the platform must not take again", export.late_penalties())
+    _list("Grades for students who handed in nothing", export.without_work())
     _list("Grades in the gradebook that the import will change", export.changes())
     for reason, students in export.left_out.items():
         _list(f"Left out. {reason}", students)

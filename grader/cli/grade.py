@@ -12,6 +12,7 @@ from grader.classroom.run import Graded, Request, grade_class
 from grader.cli import COULD_NOT
 from grader.kinds import load_lab
 from grader.lab.folder import find_lab
+from grader.lab.kind import Lab
 from grader.lab.options import usable_cores
 from grader.report import feedback
 from grader.report.changes import changes
@@ -24,19 +25,35 @@ _MAX_LISTED = 400
 
 
 def grade(arguments: Namespace) -> int:
-    out = arguments.out
     request = Request(
         path=arguments.path,
-        out=out,
-        lab=load_lab(find_lab(arguments.lab)) if arguments.lab else None,
+        out=arguments.out,
+        lab=_lab(arguments),
         jobs=arguments.jobs or usable_cores(),
+        add=arguments.add,
         remove=arguments.remove,
         prefer=arguments.prefer,
+        worksheet=arguments.worksheet,
+        on_time=arguments.on_time,
         switch_lab=arguments.switch_lab,
         allow_older=arguments.allow_older,
         allow_unrelated=arguments.allow_unrelated,
         force=arguments.force,
     )
+    return _run(request)
+
+
+def merge(arguments: Namespace) -> int:
+    lab, sheets = _lab(arguments), arguments.sheets
+    return _run(Request(path=None, out=arguments.results, lab=lab, jobs=usable_cores(), merge=sheets))
+
+
+def _lab(arguments: Namespace) -> Lab | None:
+    return load_lab(find_lab(arguments.lab)) if arguments.lab else None
+
+
+def _run(request: Request) -> int:
+    out = request.out
     console, errors = new_console(), new_console(stderr=True)
     # No refresh thread: workers are forked while the bar is up.
     columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())

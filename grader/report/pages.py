@@ -54,6 +54,12 @@ def is_our_page(path: Path) -> bool:
     return b"default-src 'none'; style-src 'unsafe-inline'" in start and b"--good:" in start
 
 
+def is_for_student(page: bytes, submission: Submission) -> bool:
+    """Whether `page` is a student's copy, and shows this score."""
+    score = feedback.out_of(submission.score, submission.max_score)
+    return b"<title>Staff copy: " not in page and f'"score">{score}<'.encode() in page
+
+
 class SubmissionPage(Value, frozen=True):
     """Unless it is for `staff`, it is drawn from what a student may see, and from nothing else."""
 

@@ -2,11 +2,11 @@
 
 import contextlib
 import functools
+import importlib
 import io
 import shutil
 
 from grader.cli.arguments import make_parser
-from grader.cli.grade import grade
 from grader.support.errors import InputError
 from tests.downloads import write_folder
 from tests.support import ROOT, SAMPLES, flat, grader, results
@@ -22,7 +22,12 @@ class Term:
         self.folder, self.out, self.marks = folder, folder / "results", folder / "results/adjustments.csv"
 
     def grade(self, *arguments, status=0):
-        """`grader grade` within this process, which saves starting Python."""
+        return self.run("grade", *arguments, status=status)
+
+    def run(self, *arguments, status=0):
+        """`grader` within this process, which saves starting Python."""
+        parsed = make_parser().parse_args(list(map(str, arguments)))
+        module, _, function = parsed.run.partition(":")
         said = io.StringIO()
         with (
             contextlib.chdir(self.folder),
@@ -30,7 +35,7 @@ class Term:
             contextlib.redirect_stderr(said),
         ):
             try:
-                ended = grade(make_parser().parse_args(["grade", *map(str, arguments)]))
+                ended = getattr(importlib.import_module(f"grader.cli.{module}"), function)(parsed)
             except InputError as error:
                 ended = 2
                 said.write(str(error))

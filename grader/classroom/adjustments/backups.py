@@ -52,20 +52,20 @@ def _marked(lines: list[Line]) -> dict[tuple[str, str, bool], Line]:
     return {(plain_id(line.student), plain_id(line.row), bool(line.points)): line for line in marked}
 
 
-def _copies(out: Path) -> dict[int, Path]:
+def copies(out: Path) -> dict[int, Path]:
     numbers = ((path.stem.removeprefix("adjustments-"), path) for path in (out / _FOLDER).glob("*.csv"))
     return {int(number): path for number, path in numbers if number.isdecimal()}
 
 
 def _next_copy(out: Path) -> Path:
     (out / _FOLDER).mkdir(parents=True, exist_ok=True)
-    return out / _FOLDER / f"adjustments-{max(_copies(out), default=0) + 1}.csv"
+    return out / _FOLDER / f"adjustments-{max(copies(out), default=0) + 1}.csv"
 
 
 def _last_copy(out: Path, before: Results | None) -> Path | None:
     """Where there is none, the marks that were applied in `before` make the first."""
-    if copies := _copies(out):
-        return copies[max(copies)]
+    if kept := copies(out):
+        return kept[max(kept)]
     if not before or not before.adjustments:
         return None
     copy = _next_copy(out)

@@ -3,6 +3,8 @@
 The instructor's lines stay as they are; ours are added below.
 """
 
+import csv
+import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -81,12 +83,52 @@ def add_lines(path: Path, sheet: Sheet | None, lines: Iterable[Mapping[str, obje
     header = plain(sheet.header) if sheet else _HEADER
     rows: list[Sequence[object]] = [] if sheet else [header]
     for cells in lines:
-        student = "'" * bool(_FRAGILE.match(str(cells["student"]))) + str(cells["student"])
+        student = _as_text(cells["student"])
         rows.append([student if title == "student" else cells.get(title, "") for title in header])
     if rows:
         above = re.sub(r"\r\n?", "\n", sheet.text).removesuffix("\n") + "\n" if sheet else ""
         text = above + as_csv(rows, sheet.separator if sheet else ",")
         write_whole(path, text.encode("utf-8-sig"))  # with the mark, Excel reads and saves it as UTF-8
+
+
+def with_lines(sheet: Sheet | None, lines: Iterable[tuple[int, Mapping[str, object]]]) -> str:
+    """The sheet's text with these cells, by title, on the lines with these numbers. Number 0 adds a line.
+
+    Any of our columns that it lacks are added. All other lines stay as they were typed.
+    """
+    sheet = sheet or Sheet(Path(), "", ",", [], [], typed={1: []})
+    titles = [
+        "comment" if title == "comments" else title for title in plain(_without_empty_end(sheet.header))
+    ]
+    lacking = [title for title in _HEADER if title not in titles]
+    text, old = re.sub(r"\r\n?", "\n", sheet.text).removesuffix("\n").split("\n"), dict(sheet.rows)
+    text = [f"{line}\n" for line in text]
+
+    def put(at: int, cells: list[str]) -> None:
+        csv.writer(buffer := io.StringIO(), delimiter=sheet.separator, lineterminator="\n").writerow(cells)
+        if not at:
+            text.append(buffer.getvalue())
+            return
+        more = len(re.findall(r"\r\n?|\n", "".join(sheet.typed[at])))  # a cell may hold line ends
+        text[at - 1 : at + more] = [buffer.getvalue(), *[""] * more]
+
+    if lacking:
+        put(sheet.header_line, [*sheet.header[: len(titles)], *lacking])
+    for at, cells in lines:
+        points = "" if cells["points"] is None else f"{cells['points']:.10g}"
+        points = points.replace(".", ",") if sheet.separator == ";" else points
+        new = {**cells, "student": _as_text(cells["student"]), "points": points}
+        kept = [*old.get(at, [])[: len(titles)], *[""] * len(titles + lacking)]
+        put(at, [str(new.get(title, cell)) for title, cell in zip(titles + lacking, kept, strict=False)])
+    return "".join(text)
+
+
+def row_cell(row: str, turn: int) -> str:
+    return row if turn == 1 else f"{row} ({turn})"
+
+
+def _as_text(student: object) -> str:
+    return "'" * bool(_FRAGILE.match(str(student))) + str(student)
 
 
 def digest_of_marks(path: Path) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from grader.classroom.adjustments.file import row_cell
 from grader.classroom.adjustments.parse import Mark, MarkReader, Place, out_of_range, stamp, stamp_of
 from grader.classroom.late import MAX_DAYS
 from grader.classroom.record.stored import Asked, Basis, KnownLab, Record
@@ -37,12 +38,12 @@ class Marks:
         self.bases, self.asked = dict(record.marks), dict(record.asked)
         self.comments, self.meant = dict(record.comments), dict[str, str]()
         self.unseen: set[str] = set()  # students with a mark from before this folder had any work of theirs
-        self._record, self._earlier, self._maxima, self._lab = record, earlier, maxima, lab
+        self._record, self._earlier, self.maxima, self._lab = record, earlier, maxima, lab
         self._kept = {member.student.id: member.current.fingerprint for member in record.members}
         self._before = {**maxima, **(maxima_of(next(iter(earlier.values()))) if earlier else {})}
         self._doubts = {member.student.id: member.doubts for member in record.members}
         known = {row: (most, self._before[row]) for row, most in maxima.items()}
-        self._reader = MarkReader(students, known, earlier.keys(), record.meant)
+        self.reader = MarkReader(students, known, earlier.keys(), record.meant)
         self._marks: dict[str, dict[str, list[Mark]]] = {}
         self._turns: dict[tuple[str, str], int] = {}
         self._works: dict[str, str] = {}
@@ -50,17 +51,17 @@ class Marks:
         self._last_unknown: dict[tuple[str, str], int] = {}  # the last turn that this record never asked
         self._elsewhere: dict[str, set[str]] = defaultdict(set)  # the work on lines from another folder
 
-    def read(self, sheet: Sheet | None) -> None:
+    def read(self, sheet: Sheet | None) -> list[Mark]:
         """InputError names every line that cannot be followed."""
         self._marks = defaultdict(lambda: defaultdict(list))
         if sheet is None:
-            return
-        marks, problems = self._reader.read(sheet)
+            return []
+        marks, problems = self.reader.read(sheet)
         self._note_questions(sheet)
         self.meant = {mark.typed: mark.student for mark in marks}
         firsts: dict[tuple[str, str, Basis | None], Mark] = {}
         for mark in marks:
-            basis, most = self._basis(mark), self._maxima[mark.row]
+            basis, most = self._basis(mark), self.maxima[mark.row]
             first = firsts.setdefault(
                 (mark.student, mark.row, basis and self._as_of_last_run(basis, mark)), mark
             )
@@ -71,6 +72,7 @@ class Marks:
             self._marks[mark.student][mark.row].append(mark)
         if problems:
             raise InputError("\n".join(sheet.problem(*found) for found in sorted(problems)[:_MAX_PROBLEMS]))
+        return marks
 
     def applied_and_held(
         self, student: str, work: str, doubts: Sequence[str] = ()
@@ -80,12 +82,12 @@ class Marks:
         self._works[student] = work
         for row, marks in self._marks.get(student, {}).items():
             test, settled = self._lab.test_of(row), tuple(doubts) if row == TOTAL else ()
-            now = Basis(work, self._maxima[row], self._lab.identity, test, settled)
+            now = Basis(work, self.maxima[row], self._lab.identity, test, settled)
             current, stale = None, None
             for mark in sorted(marks, key=lambda mark: (mark.adjustment.points is not None, mark.turn)):
                 if (basis := self._basis(mark)) is None:
                     basis = now
-                    self.unseen.add(student)
+                    self.unseen.update([student] if work else [])
                 self.bases[mark.key] = basis
                 if _changes(basis, now, mark):
                     stale = mark, basis
@@ -109,7 +111,7 @@ class Marks:
                 turn = self._turns.get((student, row), 1)
                 while self._was_about_other_work((student, row, turn), work):
                     turn += 1
-                self.asked.setdefault(_key((student, row, turn)), Asked(work, self._maxima[row], bare))
+                self.asked.setdefault(_key((student, row, turn)), Asked(work, self.maxima[row], bare))
                 questions[student, row, turn] = question
         return questions
 
@@ -117,13 +119,13 @@ class Marks:
         self, sheet: Sheet | None, questions: Mapping[Place, Question]
     ) -> Iterator[dict[str, object]]:
         """A line for each question that has none yet."""
-        listed = dict(self._reader.listed(sheet))
+        listed = dict(self.reader.listed(sheet))
         for (student, row, turn), question in questions.items():
             if (student, row, turn) not in listed:
                 yield {
                     "student": student,
-                    "row": row if turn == 1 else f"{row} ({turn})",
-                    "max": self._maxima[row],
+                    "row": row_cell(row, turn),
+                    "max": self.maxima[row],
                     "why": excerpt(question.reason, 400)
                     + stamp(self._works[student], self._lab.test_of(row)),
                 }
@@ -133,7 +135,7 @@ class Marks:
 
     def _note_questions(self, sheet: Sheet) -> None:
         """The file may hold question lines that the release wrote, or a run in another results folder."""
-        listed = self._reader.listed(sheet)
+        listed = self.reader.listed(sheet)
         self._unanswered = {place for place, line in listed if not (line.points or line.comment)}
         unknown = sorted(place for place, _ in listed if _key(place) not in self._record.asked)
         self._last_unknown = {(student, row): turn for student, row, turn in unknown}
@@ -170,7 +172,7 @@ class Marks:
         if said is None:
             return basis
         place = (mark.student, mark.row, mark.turn)
-        basis = basis or Basis(said.work, self._maxima[mark.row], self._lab.identity)
+        basis = basis or Basis(said.work, self.maxima[mark.row], self._lab.identity)
         if self._is_foreign(place, said) and abs(mark.adjustment.points or 0) <= said.most:
             basis = replace(basis, most=said.most)
         # A later line about the same work means that the mark was held for another cause, such as the lab.
@@ -201,7 +203,7 @@ class Marks:
         if shown and not self._record.marks and any(q.held and q.row == mark.row for q in shown.needs_person):
             work = f"{_UNKNOWN} {mark.turn}"  # it was held, and the record has since been deleted
         if abs(mark.adjustment.points or 0) > most:  # so it can only be meant for the new maximum
-            most = self._maxima[mark.row]
+            most = self.maxima[mark.row]
         return Basis(work, most, lab.identity, test, self._doubts.get(mark.student, ()) * (mark.row == TOTAL))
 
     def _comment(self, mark: Mark, rivals: Sequence[Mark]) -> str:

@@ -4,8 +4,9 @@ import re
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from grader.classroom.export.matching import NOT_LISTED, Choices, Entry, Matcher, check_maximum
+from grader.classroom.export.matching import NOT_LISTED, Choices, Entry, Matcher
 from grader.classroom.export.output import Export, as_text, in_locale
+from grader.classroom.export.scale import scale_to
 from grader.classroom.sheet import Sheet, letters, number, plain, read_sheet, words
 from grader.model.results import Results
 from grader.support.errors import InputError
@@ -28,7 +29,7 @@ def export(results: Results, gradebook: Path, assignment: str | None, choices: C
     column = _assignment_column(sheet, possible, assignment, results.lab)
     title = str(assignment) if column is None else sheet.header[column]
     most = possible[column] if possible and column is not None else ""
-    check_maximum(sheet.path, most, results, choices)
+    scale = scale_to(sheet.path, most, results, raw=choices.raw)
     entries = [
         Entry(
             ", ".join(cells[identity[name]] for name in _NAMES if name in identity),
@@ -48,9 +49,9 @@ def export(results: Results, gradebook: Path, assignment: str | None, choices: C
     rows = [[*titles, title], ["    Points Possible", *[""] * (len(titles) - 1), maximum]]
     for entry, submission in pairs:
         student = (entry.cells[identity[name]] if name in identity else "" for name in titles)
-        rows.append([*student, in_locale(submission.score, most, sheet)])
+        rows.append([*student, in_locale(scale.grade(submission), most, sheet)])
     remark = "The gradebook has no such assignment, so Canvas will offer to create it." * (column is None)
-    return Export(as_text(rows, sheet), title, pairs, matcher.left_out, remark)
+    return Export(as_text(rows, sheet), title, pairs, matcher.left_out, scale, remark)
 
 
 def looks_exported(path: Path) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
 from grader.classroom.sheet import letters, number, plain_id
 from grader.intake import names
@@ -31,7 +30,7 @@ class Entry(Value, frozen=True):
 
 class Choices(Value, frozen=True):
     provisional: bool = False  # also export scores that still need manual review
-    raw: bool = False  # export although the platform's maximum is not the lab's
+    raw: bool = False  # do not scale to the platform's maximum
 
 
 class Matcher:
@@ -118,14 +117,5 @@ class Matcher:
 def _is_held(submission: Submission, choices: Choices) -> bool:
     if submission.score is None or any(question.held for question in submission.needs_person):
         return True
-    return bool(submission.needs_person) and (not choices.provisional or submission.status == "grader_error")
-
-
-def check_maximum(where: Path, cell: str, results: Results, choices: Choices) -> None:
-    theirs = number(cell)
-    for ours in {submission.max_score for submission in results.submissions}:
-        if theirs is not None and theirs != ours and not choices.raw:
-            raise InputError(
-                f"In {where} the assignment is out of {theirs:g}, but the lab is out of {ours}. "
-                "Make the two agree, or pass --raw to export the points as they are."
-            )
+    no_score_so_far = submission.status in ("grader_error", "missing")
+    return bool(submission.needs_person) and (not choices.provisional or no_score_so_far)

@@ -2,13 +2,16 @@
 
 import html
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.classroom.export import teams
-from grader.classroom.export.matching import Choices, Entry, Matcher, check_maximum
-from grader.classroom.export.output import Export, as_text, in_locale
+from grader.classroom.export.matching import Choices, Entry, Matcher
+from grader.classroom.export.output import Export, as_text, in_locale, late_penalty
+from grader.classroom.export.scale import scale_to
 from grader.classroom.sheet import Sheet, number, plain, read_sheet
 from grader.model.results import Results
 from grader.support.errors import InputError
@@ -16,16 +19,24 @@ from grader.support.errors import InputError
 _PARTICIPANT = re.compile(r"[^\d,;\t|]+(\d+)\s*")
 _EMAIL = re.compile(r"\s*[^\s@]+@[^\s@]+\s*")
 _NO = re.compile(r"n[eou]|non|nein|ne[eijm]|não|nie|ei|hay.r|tidak|không|нет|ні|όχι|否|いいえ|아니오|لا|לא")
+_LATE_NOTE = re.compile(r" ?\[[\d,]+ days? late, [\d.]+% off\]")
 _LEAST_COLUMNS = 5
 
 
-def export(results: Results, worksheet: Path, choices: Choices) -> Export:
+class Worksheet(NamedTuple):
+    sheet: Sheet
+    matcher: Matcher
+    why_none: Callable[[Entry], str]
+    grade: int  # the column
+    maximum: int
+
+
+def match(results: Results, worksheet: Path) -> Worksheet:
+    """Reads the worksheet, and finds the lines that each submission is for."""
     sheet, identifier, lines = _read(worksheet)
     if not lines:
         raise InputError(f"{worksheet} lists no participants.")
     grade, maximum = _grade_columns(sheet, lines)
-    most = lines[0][maximum]
-    check_maximum(sheet.path, most, results, choices)
     name = sheet.column("Full name")
     if name is None:  # under blind marking there is no such column
         name = identifier if sheet.column("Status") == 1 else 1
@@ -33,31 +44,40 @@ def export(results: Results, worksheet: Path, choices: Choices) -> Export:
     group = sheet.column("Group")
     unnamed = [column for column in range(2, grade) if column not in (identifier, name)]
     why_none = teams.match(matcher, identifier, unnamed if group is None else [group])
+    return Worksheet(sheet, matcher, why_none, grade, maximum)
+
+
+def export(results: Results, worksheet: Path, choices: Choices) -> Export:
+    sheet, matcher, why_none, grade, maximum = match(results, worksheet)
+    most = matcher.entries[0].cells[maximum]
+    scale, top = scale_to(sheet.path, most, results, raw=choices.raw), number(most) or 0
     unlocked = sheet.column("Grade can be changed") or maximum + 1
-    comments = _comments_column(sheet, lines, maximum)
-    rows, written, left_out = [sheet.header], [], matcher.left_out
+    comments = _comments_column(sheet, [entry.cells for entry in matcher.entries], maximum)
+    rows, written, left_out, capped = [sheet.header], [], matcher.left_out, replace(scale, top=top)
     for entry, submission in matcher.pairs("moodle", choices, why_none):
         if any(map(_NO.fullmatch, plain(entry.cells[unlocked : unlocked + 1]))):
             left_out["Moodle does not let the grade be changed"].append(str(entry))
             continue
-        if (submission.score or 0) > submission.max_score == number(most):
+        if scale.grade(submission) > top:
+            if choices.raw and submission.max_score > top:
+                left_out["Above the assignment's maximum, which Moodle would skip"].append(str(entry))
+                continue
             reason = "Only the bonus above the maximum, since Moodle would skip the whole grade"
-            left_out[reason].append(f"{entry}: {submission.score}")
-            submission = replace(submission, score=submission.max_score)
-        if (submission.score or 0) > (number(most) or 0):
-            left_out["Above the assignment's maximum, which Moodle would skip"].append(str(entry))
-            continue
+            left_out[reason].append(f"{entry}: {scale.grade(submission)}")
         cells, ours = list(entry.cells), " ".join(submission.comments).strip()
-        cells[grade] = in_locale(submission.score, most, sheet)
+        cells[grade] = in_locale(capped.grade(submission), most, sheet)
         if ours and comments is None:
             left_out["Only your comment, as no column for comments was found"].append(str(entry))
-        elif ours and comments is not None and not cells[comments].strip():
-            cells[comments] = _as_html(ours)
-        elif ours and comments is not None and html.unescape(cells[comments]).strip() != ours:
-            left_out["Only your comment, as the worksheet has one, which stays"].append(str(entry))
+        elif comments is not None:
+            theirs = _LATE_NOTE.sub("", cells[comments])  # an earlier export's may no longer be true
+            if ours and theirs.strip() and html.unescape(theirs).strip() != ours:
+                left_out["Only your comment, as the worksheet has one, which stays"].append(str(entry))
+            text = _as_html(ours) if ours and not theirs.strip() else theirs
+            penalty = late_penalty(submission)
+            cells[comments] = f"{text} [{penalty}]".lstrip() if penalty else text
         rows.append(cells)
         written.append((entry, submission))
-    return Export(as_text(rows, sheet), sheet.header[grade], written, left_out)
+    return Export(as_text(rows, sheet), sheet.header[grade], written, left_out, capped)
 
 
 def looks_exported(path: Path) -> bool:

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from grader.classroom import STATE
 from grader.classroom.export.matching import Entry, LeftOut
+from grader.classroom.export.scale import Scale
 from grader.classroom.sheet import Sheet, number
 from grader.model.results import Points, Submission
 from grader.model.value import Value
 from grader.support.errors import InputError
 from grader.support.files import refuse_to_replace, write_whole
+from grader.support.text import count
 
 
 class Export(Value, frozen=True):
@@ -20,15 +22,28 @@ class Export(Value, frozen=True):
     column: str
     pairs: list[tuple[Entry, Submission]]
     left_out: LeftOut
+    scale: Scale
     remark: str = ""
 
     def changes(self) -> list[str]:
         """The grades that the gradebook has, and that the import would change."""
         return [
-            f"{entry}: {entry.grade.strip()} becomes {submission.score}"
+            f"{entry}: {entry.grade.strip()} becomes {self.scale.grade(submission)}"
             for entry, submission in self.pairs
-            if number(entry.grade) not in (None, submission.score)
+            if number(entry.grade) not in (None, self.scale.grade(submission))
         ]
+
+    def without_work(self) -> list[str]:
+        """By the gradebook's names, so that a slip in an id shows."""
+        return [f"{entry}: {self.scale.grade(one)}" for entry, one in self.pairs if one.status == "missing"]
+
+    def late_penalties(self) -> list[str]:
+        return [f"{entry}: {penalty}" for entry, one in self.pairs if (penalty := late_penalty(one))]
+
+
+def late_penalty(submission: Submission) -> str:
+    late = submission.lateness
+    return f"{count(late.days, 'day')} late, {late.percent}% off" if late and late.points else ""
 
 
 def as_text(rows: Iterable[list[str]], sheet: Sheet) -> str:

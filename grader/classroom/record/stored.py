@@ -83,8 +83,12 @@ class Member(Value, frozen=True, omit_defaults=True):
 
     @property
     def handed_in(self) -> tuple[str, ...]:
-        """When the work that counts was. No work is never late."""
-        return (ON_TIME,) if self.is_missing else self.current.handed_in
+        """The times of the work that counts. To hand in nothing is not to be late."""
+        if self.is_missing:
+            return (ON_TIME,)
+        # Moodle's come from a worksheet, which may be older or newer than the download.
+        others = {time for old in self.versions[:-1] if old.platform == "moodle" for time in old.handed_in}
+        return tuple(time for time in self.current.handed_in if time == ON_TIME or time not in others)
 
     def as_in(self, uploader: Student) -> Student:
         """The id stays. Work in a plain folder says nothing of who its student is on the platform."""

@@ -62,6 +62,21 @@ def _enrol(by_id: dict[str, Member], uploads: Sequence[Upload]) -> dict[str, Upl
     return paired
 
 
+def add(everyone: Sequence[Pair], typed: Sequence[str]) -> list[Pair]:
+    """With students who have handed in nothing. One who was removed returns, and one who is here stays."""
+    by_id = {member.student.id: (member, uploads) for member, uploads in everyone}
+    for name in (names.label(one).strip() for one in typed):
+        if not re.search(r"\w", name) or "/" in name:
+            raise InputError(f'"{name}" is not an id. Give --add the id that the gradebook has.')
+        known = spellings(member.student for member, _ in by_id.values())
+        if known.find(name):
+            member, uploads = by_id[own := known.one(name, "student")]
+            by_id[own] = replace(member, removed=False), uploads
+        else:
+            by_id[name] = Member(Student(name), added=True), ()
+    return [by_id[name] for name in sorted(by_id)]
+
+
 def remove(everyone: Sequence[Pair], unwanted: Sequence[str]) -> tuple[list[Pair], list[Member]]:
     """Those who are in the class, and those who are not. A removed student returns with their next upload."""
     gone = {member.student.id for member, uploads in everyone if member.removed and not uploads}

@@ -142,7 +142,7 @@ def test_a_worksheet_with_its_columns_moved(moodle):
 def test_an_export_that_would_mislead_is_refused(moodle):
     edit(moodle / "sheet.csv", "Participant 3,Same Name,3@example.org,Submitted,,56.00,Yes,-,-,\n", "")
     (moodle / "sheet.csv").write_text((moodle / "sheet.csv").read_text().replace("56.00", "40.00"))
-    assert "out of 40" in grader("export", "moodle", "sheet.csv", cwd=moodle).stderr
+    assert "56 points to the assignment's 40" in grader("export", "moodle", "sheet.csv", cwd=moodle).stdout
     assert (
         "Above the assignment's maximum"
         in grader("export", "moodle", "sheet.csv", "--raw", cwd=moodle).stdout

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.classroom.export.gradescope.deadline import with_lateness
 from grader.compiler.toolchain import find_compiler, find_python
 from grader.intake import single
 from grader.judge.score import score
@@ -48,7 +49,10 @@ def grade(root: Path) -> None:
     except (GraderError, InputError) as error:
         found = Assessment(status="grader_error", problem=str(error))
         found = replace(found, open_part=found)  # nothing was run, so it tells of no hidden test
-    report = _for_gradescope(score(Student("Your submission"), found, lab), lab)
+    submission = score(Student("Your submission"), found, lab)
+    if lab.config.late:
+        submission = with_lateness(submission, lab.config.late, root / "submission_metadata.json")
+    report = _for_gradescope(submission, lab)
     write_whole(root / "results" / "results.json", json.dumps(report, indent=1).encode())
 
 
@@ -74,6 +78,8 @@ def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
     taken = sum(deduction.points + deduction.waived for deduction in submission.deductions)
     rows.append((taken, 0, "\n".join(finding.message for finding in submission.findings)))
     rows += [(row.points, row.max_points, row.message) for row in submission.review]
+    late = feedback.late_lines(submission)
+    rows += [(submission.lateness.points, 0, "")] if late and submission.lateness else []
     tests = [
         {
             "name": f"{line.name}: {line.title} ({line.result})",
@@ -84,7 +90,7 @@ def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
             "output_format": "text",
             "visibility": "visible",
         }
-        for line, (points, most, output) in zip(feedback.rubric(submission), rows, strict=True)
+        for line, (points, most, output) in zip(feedback.rubric(submission) + late, rows, strict=True)
     ]
     return {
         **report,
