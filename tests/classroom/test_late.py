@@ -217,7 +217,7 @@ def test_canvas_gives_a_line_to_fill_in_which_a_total_does_not_settle(late):
 def test_moodle_from_the_worksheet_and_back_into_it(late):
     def worksheet(comment=""):
         lines = [
-            f'Participant {number},{name},{status},{group},,100.00,Yes,'
+            f"Participant {number},{name},{status},{group},,100.00,Yes,"
             f'"Monday, {day} September 2024, 9:00 PM",-,{note}\n'
             for number, name, status, group, day, note in (
                 (1, "Al_Kim", "Submitted", "Sample 7", 4, comment),
