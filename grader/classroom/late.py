@@ -28,6 +28,8 @@ def lateness(handed_in: Sequence[str], policy: LateConfig, mark: Adjustment | No
     (fewest, _, time), most = spans[0], min(most for _, most, _ in spans)
     due = policy.due.isoformat()
     known = "" if time in (times.ON_TIME, times.LATE) else time
+    if known and (moment := datetime.fromisoformat(known)).tzinfo:  # shown on the same clock as `due`
+        known = moment.astimezone(policy.zone).isoformat()
     if mark and mark.points is not None:
         return Lateness(days=math.ceil(mark.points), due=due, handed_in=known, adjusted=True)
     costs = {min(100, days * policy.percent_per_day) for days in (fewest, most)}

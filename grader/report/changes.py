@@ -47,8 +47,8 @@ def _percent_off(submission: Submission) -> float:
 
 def _what_differs(then: Submission, now: Submission) -> str:
     old, new = (
-        {"late": "no penalty 0"}
-        | {line.name: f"{line.result} {line.points}" for line in feedback.rubric(s) + feedback.late_lines(s)}
+        {"late": f"{_percent_off(s)}% off"}
+        | {line.name: f"{line.result} {line.points}" for line in feedback.rubric(s)}
         for s in (then, now)
     )
     return "; ".join(

@@ -139,7 +139,8 @@ def late_lines(submission: Submission) -> list[Line]:
     late = submission.lateness
     if late is None or not (late.days or late.adjusted or late.doubt):
         return []
-    when = f"handed in {late.handed_in}, " * bool(late.handed_in) + f"due {late.due}"
+    # Both are on the course's clock, so the offsets are left out.
+    when = f"handed in {late.handed_in[:19]}, " * bool(late.handed_in) + f"due {late.due[:19]}"
     result = f"{count(late.days, 'day')} late, {late.percent}% off" if late.days else "no penalty"
     if late.doubt:
         result = f"at least {result}" if late.days else STATES["needs_person"]
