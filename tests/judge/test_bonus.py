@@ -50,12 +50,15 @@ def test_the_chart_has_everyone_once(lab):
     ]
 
 
-def test_moodle_gets_the_maximum_and_the_instructor_is_told(lab, tmp_path):
+@pytest.mark.parametrize(("most", "whole"), [(20, 30), (100, 150)])
+def test_moodle_gets_the_maximum_and_the_instructor_is_told(most, whole, lab, tmp_path):
     sheet = tmp_path / "sheet.csv"
-    sheet.write_text("Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 7,Ann,Submitted,,20.00\n")
+    sheet.write_text(
+        f"Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 7,Ann,Submitted,,{most}\n"
+    )
     export = moodle.export(Results(submissions=(scored(lab, "+++", name="7"),)), sheet, Choices())
-    assert [submission.score for _, submission in export.pairs] == [20]
-    assert [who for why, who in export.left_out.items() if "bonus" in why] == [["Ann (7): 30"]]
+    assert export.text.endswith(f"Submitted,{most},{most}\n")
+    assert [who for why, who in export.left_out.items() if "bonus" in why] == [[f"Ann (7): {whole}"]]
 
 
 @pytest.mark.matrix
