@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from grader.kinds.maze import model
-from grader.kinds.maze.formats import FIRST_HEADING, LAYER_HEADING, read_maze, write_answer
+from grader.kinds.maze.formats import read_maze, write_answer
 from grader.support.errors import InputError
 from grader.support.files import MAX_FIXTURE_MB, read_text, refuse_to_replace, write_whole
 
@@ -20,6 +20,6 @@ def solve(arguments: Namespace) -> int:
 
 
 def _is_an_answer(path: Path) -> bool:
-    start = f"{FIRST_HEADING}\n{LAYER_HEADING.format(1)}\n".encode()
+    start = f"{model.STANDARD.before}\n{model.STANDARD.heading(1)}\n".encode()
     with path.open("rb") as file:
         return file.read(len(start)) == start

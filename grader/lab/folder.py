@@ -70,7 +70,7 @@ def _with_digest(lab: Lab) -> Lab:
     ids = [row.id for row in config.rows]
     rubric = (config.kind, lab.comparison, ids, list(config.review), config.deduction.kinds)
     # An exact answer may hold bytes that are not UTF-8.
-    texts = [replace(c, expected=c.expected.encode(errors="backslashreplace").decode()) for c in cases]
+    texts = [Case(c.title, c.input, c.expected.encode(errors="backslashreplace").decode()) for c in cases]
     optional = {
         "hidden": [row.id for row in lab.rubric.rows if row.hidden],
         "bonus": [row.id for row in config.rows if row.bonus],

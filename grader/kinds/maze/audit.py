@@ -7,7 +7,7 @@ from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.direction_orders import ALL_ORDERS, orders_behind
 from grader.kinds.maze.formats import case_of, maze_of
 from grader.kinds.maze.generate import hill_climb, random_maze
-from grader.kinds.maze.model import OPEN, ORDER, Maze, Shape, follow, solve
+from grader.kinds.maze.model import OPEN, ORDER, STANDARD, Maze, Shape, follow, solve
 from grader.model.runs import Case
 from grader.model.value import Value
 
@@ -56,6 +56,6 @@ def _candidates(offered: list[Maze]) -> Iterable[Maze]:
     yield from offered
     rng = Random("closers")
     yield from (random_maze(_SHAPE, rng, 0.45) for _ in range(3))
-    room = Maze(_SHAPE, OPEN * _SHAPE.size)
+    room = Maze(_SHAPE, OPEN * _SHAPE.size, STANDARD)
     yield room.flipped(cell for _, cell in _SHAPE.neighbours(_SHAPE.size - 1))  # its exit is walled in
     yield from (random_maze(_SHAPE, rng, 0.55) for _ in range(20_000))

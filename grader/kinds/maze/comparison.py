@@ -3,11 +3,18 @@
 import re
 
 from grader.kinds.maze.formats import draw, maze_of
-from grader.kinds.maze.model import EXIT, ORDER, solve
+from grader.kinds.maze.model import EXIT, ORDER, Variant, solve
 from grader.model.runs import Case
 from grader.support.text import squeeze
 
-SAYS_UNSOLVABLE = re.compile("nosolution", re.IGNORECASE)
+
+def says_unsolvable(text: str, variant: Variant) -> bool:
+    return bool(re.search(f"(?i:nosolution)|{re.escape(squeeze(variant.unsolvable))}", squeeze(text)))
+
+
+def heading_pattern(variant: Variant) -> str:
+    """For any layer's heading, without its spacing."""
+    return r"\d+".join(map(re.escape, squeeze(variant.layer).split("{}")))
 
 
 def extra_text(case: Case, output: str) -> str | None:
@@ -23,15 +30,26 @@ def text_around(case: Case, output: str) -> str | None:
 
 def _contradicts(case: Case, extra: str) -> bool:
     """`extra` has no spacing, and a line feed where the expected output stood."""
-    right = solve(maze_of(case))
+    maze = maze_of(case)
+    right, variant = solve(maze), maze.variant
     if right.solved:
         extra = extra.replace(squeeze(draw(right)), "\n")
-        if SAYS_UNSOLVABLE.search(extra):
+        if any(says_unsolvable(part, variant) for part in extra.split("\n")):
             return True
-    drawings = re.finditer(r"(Solution:)?((?:Layer\d+(?:[_X*RUDOIE]|L(?!ayer))+)+)", extra)
-    unmarked = squeeze(draw(maze_of(case)))
-    for heading, drawing in (match.groups() for match in drawings):
-        is_solution = EXIT in drawing and not set(ORDER).isdisjoint(drawing.replace("Layer", ""))
-        if is_solution or (heading and (drawing != unmarked or not right.solved)):
+    before, solution = (re.escape(squeeze(text)) for text in (variant.before, variant.solution))
+    word = re.escape(squeeze(variant.layer).partition("{}")[0])
+    layer = f"{heading_pattern(variant)}(?:(?!{word})[{re.escape(variant.symbols)}])+"
+    unmarked = squeeze(draw(maze))
+    for match in re.finditer(f"(?:{before}|({solution}))?((?:{layer})+)", extra):
+        heading, drawing = match.groups()
+        if _is_solution(drawing, variant) or (heading and (drawing != unmarked or not right.solved)):
             return True
     return False
+
+
+def _is_solution(drawing: str, variant: Variant) -> bool:
+    word, _, ending = squeeze(variant.layer).partition("{}")
+    # Marks may be digits too, so a layer's number is best told by counting.
+    layers = enumerate(drawing.split(word)[1:], 1)
+    cells = "".join(re.sub(rf"^(?:{n}|\d+){re.escape(ending)}", "", layer) for n, layer in layers)
+    return variant.printed(EXIT) in cells and not set(variant.printed(ORDER)).isdisjoint(cells)

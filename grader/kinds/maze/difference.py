@@ -3,9 +3,8 @@
 from itertools import islice
 
 from grader.judge.diff import first_difference
-from grader.kinds.maze.formats import LAYER_HEADING
 from grader.kinds.maze.known_mistakes import WRONG_HEADINGS
-from grader.kinds.maze.model import DEAD_END, OPEN, WALL, Shape
+from grader.kinds.maze.model import DEAD_END, OPEN, ORDER, WALL, Maze, Variant
 from grader.kinds.maze.parse import Layer, Section, parse
 from grader.model.results import Difference, Mistake, Panel
 from grader.support.text import common_length, count, excerpt, printable, squeeze
@@ -15,11 +14,11 @@ _MAX_LINES = 4
 _NO_LAYER = Layer("", [])
 
 
-def difference(expected: str, output: str, shape: Shape, mistake: Mistake | None) -> Difference | None:
+def difference(expected: str, output: str, maze: Maze, mistake: Mistake | None) -> Difference | None:
     """Where the mistake shows, if it says so; otherwise the first difference."""
     if "\0" in output or "\udc80" <= max(output, default="") <= "\udcff":
         return Difference("The output holds bytes that are not text.")
-    right, written = parse(expected, shape), parse(output, shape)
+    right, written = parse(expected, maze), parse(output, maze)
     if not any(section.layers for section in written):
         lines = count(output.strip().count("\n") + 1, "line")
         return Difference(f'No maze is drawn in the output\'s {lines}. It starts: "{excerpt(output, 50)}".')
@@ -28,7 +27,7 @@ def difference(expected: str, output: str, shape: Shape, mistake: Mistake | None
         # The mazes are counted, so that stray text cannot shift them. A lone one may be either.
         ours, theirs = ([s for s in each if s.layers][: spot[0] + 1][-1] for each in (right, written))
         if _cell(theirs, *spot[1:]) not in ("", _cell(ours, *spot[1:])):
-            return _in_layer(ours, theirs, *spot[1:])
+            return _in_layer(maze.variant, ours, theirs, *spot[1:])
     cells = not mistake or mistake.kind != WRONG_HEADINGS.kind
     place = first_difference(*([_structure(s, cells=cells) for s in each] for each in (right, written)))
     if place is None:
@@ -48,7 +47,7 @@ def difference(expected: str, output: str, shape: Shape, mistake: Mistake | None
         return Difference(
             f"{where}: expected {next(said)}, found {next(said)}.", _name(wanted or found), panels=panels
         )
-    return _in_layer(wanted, found, place[2], place[4] if len(place) > 4 else None)
+    return _in_layer(maze.variant, wanted, found, place[2], place[4] if len(place) > 4 else None)
 
 
 def _structure(section: Section, *, cells: bool) -> list[object]:
@@ -71,7 +70,7 @@ def _cell(section: Section, layer: int, row: int, column: int) -> str:
 
 
 def _in_layer(
-    wanted: Section, found: Section, index: int, row: int | None, column: int | None = None
+    variant: Variant, wanted: Section, found: Section, index: int, row: int | None, column: int | None = None
 ) -> Difference:
     name, right, written = _name(wanted), _layer(wanted, index), _layer(found, index)
     if _NO_LAYER in (right, written):
@@ -94,15 +93,18 @@ def _in_layer(
     if row is None and _NO_LAYER not in (right, written):
         panels = _lines(name, [right.heading], [written.heading])
     else:
-        panels = _panels(wanted, found, index, row or 0, column or 0) if wanted.layers else ()
+        panels = _panels(variant, wanted, found, index, row or 0, column or 0) if wanted.layers else ()
     return Difference(f"{name}, {where}: {problem}.", name, layer, row_number, column_number, panels)
 
 
-def _panels(wanted: Section, found: Section, index: int, row: int, column: int) -> tuple[Panel, ...]:
+def _panels(
+    variant: Variant, wanted: Section, found: Section, index: int, row: int, column: int
+) -> tuple[Panel, ...]:
     """The layer with the difference, and the nearest others that differ too."""
     top, left = (max(0, at - _MAX_SIDE // 2) if at >= _MAX_SIDE else 0 for at in (row, column))
     area = min(len(wanted.layers[0].rows), _MAX_SIDE) * min(len(wanted.layers[0].rows[0]), _MAX_SIDE)
     room = min(max(1, _MAX_CELLS // area), 12)
+    off_path = {*variant.printed(WALL + OPEN + DEAD_END), " "}
 
     def window(section: Section, layer: int) -> tuple[str, ...]:
         rows = _layer(section, layer).rows
@@ -110,16 +112,16 @@ def _panels(wanted: Section, found: Section, index: int, row: int, column: int) 
 
     def panel(layer: int) -> Panel:
         expected, actual = window(wanted, layer), window(found, layer)
-        path = set("".join(expected + actual)) - {WALL, OPEN, DEAD_END, " "}
+        path = set("".join(expected + actual)) - (off_path - set(variant.printed(ORDER)))
         return Panel(
-            LAYER_HEADING.format(layer + 1),
+            variant.heading(layer + 1),
             expected,
             actual,
             first_row=top + 1,
             first_column=left + 1,
             context=layer != index,
-            solid=WALL,
-            faint=OPEN,
+            solid=variant.printed(WALL),
+            faint=variant.printed(OPEN),
             highlighted="".join(sorted(path)),
         )
 

@@ -9,7 +9,7 @@ explored in full exactly when a move into it comes before the move taken.
 from collections.abc import Iterable
 from itertools import pairwise, permutations
 
-from grader.kinds.maze.model import OPEN, ORDER, Maze, Padded
+from grader.kinds.maze.model import OPEN, ORDER, Maze, Padded, follow, solve
 
 ALL_ORDERS = frozenset(map("".join, permutations(ORDER)))
 
@@ -19,7 +19,7 @@ Constraint = tuple[str, str, bool]
 
 def orders_behind(maze: Maze, path: list[int], visited: str) -> tuple[frozenset[str], frozenset[str]]:
     """The orders that find `path`; and of those, the ones that enter just the cells not open in `visited`."""
-    padded, seen = Padded(maze), Padded(Maze(maze.shape, visited)).cells
+    padded, seen = Padded(maze), Padded(maze.with_cells(visited)).cells
     cells, free = padded.cells, ord(OPEN)
     trail = [padded.index(cell) for cell in path]
     moves = [*moves_along(maze, path), None]
@@ -52,17 +52,24 @@ def orders_behind(maze: Maze, path: list[int], visited: str) -> tuple[frozenset[
     return by_path, _satisfying(by_path, for_marks) if explained else frozenset()
 
 
+def orders_alike(maze: Maze) -> frozenset[str]:
+    """The orders that take the right path, and enter the right dead ends if the variant shows those."""
+    right = solve(maze)
+    by_path, by_marks = orders_behind(maze, follow(right), right.cells)
+    return by_marks if maze.variant.shows_dead_ends else by_path
+
+
 def moves_along(maze: Maze, path: list[int]) -> str:
     # In a maze one cell wide, two moves share a step; the later of them is the real one.
     move_of = {step: move for move, step in maze.shape.steps().items()}
     return "".join(move_of[there - here] for here, there in pairwise(path))
 
 
-def nearest(orders: Iterable[str]) -> str:
-    """The order that is fewest swaps away from the lab's."""
+def nearest(orders: Iterable[str], wanted: str) -> str:
+    """The order that is fewest swaps away from the wanted one."""
 
     def swaps(order: str) -> int:
-        ranks = [ORDER.index(move) for move in order]
+        ranks = [wanted.index(move) for move in order]
         return sum(early > late for index, early in enumerate(ranks) for late in ranks[index:])
 
     return min(orders, key=lambda order: (swaps(order), order))

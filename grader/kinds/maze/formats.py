@@ -2,22 +2,38 @@
 
 import functools
 import re
+from typing import cast
 
-from grader.kinds.maze.model import OPEN, WALL, Maze, Shape, solve
+from grader.kinds.maze.model import (
+    DEAD_END,
+    EXIT,
+    MARKS,
+    OPEN,
+    ORDER,
+    STAND_INS,
+    STANDARD,
+    WALL,
+    Maze,
+    Shape,
+    Variant,
+    solve,
+)
 from grader.model.runs import Case
 from grader.support.errors import InputError
 from grader.support.text import count, excerpt
 
 MAX_CELLS = 8_000_000
-FIRST_HEADING, SOLUTION_HEADING, NO_SOLUTION = "Solve Maze:", "Solution:", "No Solution Exists!"
-LAYER_HEADING = "Layer {}"
 
 _TO_MARKS = str.maketrans("01", OPEN + WALL)
 _TO_DIGITS = str.maketrans(OPEN + WALL, "01")
 _SEPARATORS = str.maketrans(",;", "  ")
 
 
-def read_maze(text: str, name: str = "maze") -> Maze:
+class MazeCase(Case, frozen=True):
+    variant: Variant
+
+
+def read_maze(text: str, name: str = "maze", variant: Variant = STANDARD) -> Maze:
     """Spacing and blank lines are free. Anything else that is off raises InputError with its line."""
     numbered = enumerate(text.translate(_SEPARATORS).split("\n"), 1)
     lines = ((number, values) for number, line in numbered if (values := line.split()))
@@ -50,7 +66,7 @@ def read_maze(text: str, name: str = "maze") -> Maze:
             raise refuse(number, "the exit (the last cell) is blocked; it must be 0.")
     if len(rows) < wanted:
         raise refuse(number, f"the file ends after {count(len(rows), 'row')}; a {shape} maze has {wanted}.")
-    return Maze(shape, "".join(rows).translate(_TO_MARKS))
+    return Maze(shape, "".join(rows).translate(_TO_MARKS), variant)
 
 
 def write_input(maze: Maze) -> str:
@@ -61,34 +77,60 @@ def write_input(maze: Maze) -> str:
 
 def draw(maze: Maze, first_layer: int = 1) -> str:
     return "".join(
-        LAYER_HEADING.format(number) + "\n" + "".join(f" {' '.join(row)}\n" for row in layer)
-        for number, layer in enumerate(maze.layers(), first_layer)
+        maze.variant.heading(number) + "\n" + "".join(f" {' '.join(row)}\n" for row in layer)
+        for number, layer in enumerate(maze.with_cells(maze.printed).layers(), first_layer)
     )
 
 
+def as_meant(maze: Maze, printed: str) -> Maze:
+    """The marks behind the characters that a program printed for this maze's cells.
+
+    A shared character is read by its place. Where that does not tell, it is read as the first of open, wall,
+    a move and dead end that it may be: see `Variant.shows_dead_ends` and `shows_moves`.
+    """
+    variant = maze.variant
+    if variant.symbols == MARKS:
+        return maze.with_cells(printed)
+    least_likely_first = EXIT + DEAD_END + ORDER + WALL + OPEN
+    table = str.maketrans(MARKS + STAND_INS, STAND_INS + "?" * len(STAND_INS))
+    table |= str.maketrans(variant.printed(least_likely_first), least_likely_first)
+    cells = printed.translate(table)
+    if variant.printed(DEAD_END) == variant.printed(WALL):
+        pairs = zip(maze.cells, cells, strict=True)
+        cells = "".join(DEAD_END if pair == (OPEN, WALL) else pair[1] for pair in pairs)
+    if printed[-1] == variant.printed(EXIT):
+        beside = [cells[cell] for _, cell in maze.shape.neighbours(maze.shape.size - 1)]
+        if cells[-1] != OPEN or not beside or any(mark in ORDER for mark in beside):
+            cells = cells[:-1] + EXIT
+    return maze.with_cells(cells)
+
+
 def write_answer(maze: Maze, result: Maze) -> str:
-    ending = f"{SOLUTION_HEADING}\n{draw(result)}" if result.solved else NO_SOLUTION
-    return f"{FIRST_HEADING}\n{draw(maze)}\n{ending}"
+    variant = maze.variant
+    ending = f"{variant.solution}\n{draw(result)}" if result.solved else variant.unsolvable
+    return f"{variant.before}\n{draw(maze)}\n{ending}"
 
 
 def case_of(maze: Maze) -> Case:
     """The maze and its answer as text, which is all that the stages know of."""
     right = solve(maze)
     title = str(maze.shape) + ("" if right.solved else ", no solution")
-    return Case(title, write_input(maze), write_answer(maze, right))
+    return MazeCase(title, write_input(maze), write_answer(maze, right), maze.variant)
 
 
 @functools.lru_cache(64)
 def maze_of(case: Case) -> Maze:
-    return read_maze(case.input)
+    return read_maze(case.input, variant=cast(MazeCase, case).variant)
 
 
-def is_answer(text: str) -> bool:
+def is_answer(text: str, variant: Variant) -> bool:
     """Whether the text is just what the reference writes for the maze that it begins with."""
-    layers = re.split(r"Layer \d+\n", text.partition("\n\n")[0])[1:]
+    heading = re.escape(variant.layer).replace(re.escape("{}"), r"\d+")
+    layers = re.split(f"(?m)^{heading}\n", text.partition("\n\n")[0])[1:]
     cells = "".join("".join(layers).split())
     height = layers[0].strip().count("\n") + 1 if layers else 0
-    if not cells or cells.strip(OPEN + WALL) or len(cells) % (height * len(layers)):
+    if not cells or cells.strip(variant.printed(OPEN + WALL)) or len(cells) % (height * len(layers)):
         return False
-    maze = Maze(Shape(height, len(cells) // (height * len(layers)), len(layers)), cells)
+    shape = Shape(height, len(cells) // (height * len(layers)), len(layers))
+    maze = Maze(shape, cells.translate(str.maketrans(variant.printed(OPEN + WALL), OPEN + WALL)), variant)
     return text == write_answer(maze, solve(maze))

@@ -5,7 +5,7 @@ from itertools import permutations
 from random import Random
 from typing import TypeVar
 
-from grader.kinds.maze.model import OPEN, ORDER, WALL, Maze, Padded, Shape, follow, solve
+from grader.kinds.maze.model import OPEN, ORDER, STANDARD, WALL, Maze, Padded, Shape, Variant, follow, solve
 
 T = TypeVar("T")
 
@@ -17,27 +17,29 @@ def pick(rng: Random, options: Sequence[T]) -> T:
     return options[int(rng.random() * len(options))]
 
 
-def random_maze(shape: Shape, rng: Random, walls: float) -> Maze:
+def random_maze(shape: Shape, rng: Random, walls: float, variant: Variant = STANDARD) -> Maze:
     cells = [WALL if rng.random() < walls else OPEN for _ in range(shape.size)]
     cells[0] = cells[-1] = OPEN
-    return Maze(shape, "".join(cells))
+    return Maze(shape, "".join(cells), variant)
 
 
-def small_mazes() -> list[Maze]:
+def small_mazes(variant: Variant) -> list[Maze]:
     """A dozen with many different marks. No two sides are equal, and every fourth has no solution."""
     rng, mazes = Random(0), list[Maze]()
     for sides in (*permutations((2, 3, 4)), *permutations((3, 4, 5))):
         solvable = len(mazes) % 4 != 3
-        drawn = (random_maze(Shape(*sides), rng, 0.35) for _ in range(40))
+        drawn = (random_maze(Shape(*sides), rng, 0.35, variant) for _ in range(40))
         mazes.append(
             max(drawn, key=lambda maze: (solve(maze).solved == solvable, len(set(solve(maze).cells))))
         )
     return mazes
 
 
-def loop_free_maze(shape: Shape, rng: Random, moves: str = ORDER, side_cells: int = 120) -> Maze:
+def loop_free_maze(
+    shape: Shape, rng: Random, moves: str = ORDER, side_cells: int = 120, variant: Variant = STANDARD
+) -> Maze:
     """A maze without loops: one path, made of `moves` and if possible of them all, and side passages."""
-    padded, best = Padded(Maze(shape, OPEN * shape.size)), None
+    padded, best = Padded(Maze(shape, OPEN * shape.size, variant)), None
     possible = dict([*shape.neighbours(0), *shape.neighbours(shape.size - 1)])
     moves = "".join(move for move in ORDER if move in moves + _FORWARD and move in possible)
     for _ in range(_ROUTE_TRIES):

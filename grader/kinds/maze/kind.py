@@ -14,7 +14,7 @@ from grader.kinds.maze.difference import difference
 from grader.kinds.maze.formats import case_of, is_answer, maze_of, read_maze
 from grader.kinds.maze.generate import loop_free_maze, small_mazes
 from grader.kinds.maze.handout import HANDOUT
-from grader.kinds.maze.model import OPEN, Maze, Shape
+from grader.kinds.maze.model import OPEN, STANDARD, Maze, Shape, Variant
 from grader.kinds.maze.progress import mistakes_so_far, progress
 from grader.kinds.maze.rubric import review
 from grader.kinds.maze.suspects import suspects
@@ -22,7 +22,7 @@ from grader.kinds.maze.unseen import fail_stored_answers
 from grader.lab.answer_keys import Key, read_key, refuse_to_replace_key
 from grader.lab.config import RowConfig
 from grader.lab.kind import Kind, Lab
-from grader.model.results import Advice, Difference, Mistake, ReviewRow
+from grader.model.results import Advice, Assessment, Difference, Mistake, Progress, ReviewRow, Suspect
 from grader.model.runs import Case, JudgedRun
 
 _HEADER = "MazeInterface.h"
@@ -41,38 +41,44 @@ class MazeKind(Kind):
     fail_stored_answers = staticmethod(fail_stored_answers)
     diagnose = staticmethod(diagnose)
     smallest = staticmethod(smallest)
-    progress = staticmethod(progress)
     mistakes_so_far = staticmethod(mistakes_so_far)
-    suspects = staticmethod(suspects)
+
+    def __init__(self, variant: Variant = STANDARD) -> None:
+        self.variant = variant
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
-        case = _solved(lab, row, fixture)
+        case = self._solved(lab, row, fixture)
         return case if key.text == case.expected or key.text.split() == case.expected.split() else None
 
     def make_keys(self, lab: Lab, fixtures: Sequence[str], *, force: bool) -> dict[Path, bytes]:
         keys = {
-            lab.folder / "expected" / row.expected: _solved(lab, row, fixture).expected.encode()
+            lab.folder / "expected" / row.expected: self._solved(lab, row, fixture).expected.encode()
             for row, fixture in zip(lab.config.rows, fixtures, strict=True)
         }
         for path in keys:
-            if not force and path.is_file() and not is_answer(read_key(path).text):
+            if not force and path.is_file() and not is_answer(read_key(path).text, self.variant):
                 refuse_to_replace_key(path)
         return keys
 
     def difference(self, judged: JudgedRun, mistake: Mistake | None) -> Difference | None:
-        return difference(judged.case.expected, judged.run.output, maze_of(judged.case).shape, mistake)
+        return difference(judged.case.expected, judged.run.output, maze_of(judged.case), mistake)
 
     def new_cases(self) -> list[Case]:
-        return list(map(case_of, small_mazes()))
+        return list(map(case_of, small_mazes(self.variant)))
 
     def odd_cases(self) -> list[Case]:
         shapes = (Shape(6, 1, 5), Shape(1, 120, 3), Shape(120, 3, 1), Shape(2, 2, 120))
-        mazes = [loop_free_maze(shape, Random(0), "", 10) for shape in shapes]
-        return list(map(case_of, [Maze(Shape(1, 1, 1), OPEN), *mazes]))
+        mazes = [loop_free_maze(shape, Random(0), "", 10, self.variant) for shape in shapes]
+        return list(map(case_of, [Maze(Shape(1, 1, 1), OPEN, self.variant), *mazes]))
+
+    def progress(self, outline: Outline | None, judged_runs: Sequence[JudgedRun]) -> Progress | None:
+        return progress(outline, judged_runs, self.variant)
+
+    def suspects(self, outline: Outline, found: Assessment) -> list[Suspect]:
+        return suspects(outline, found, self.variant)
 
     def review(self, outline: Outline, containers: Sequence[Node]) -> tuple[list[ReviewRow], list[Advice]]:
         return review(outline, containers, self.provided[_HEADER])
 
-
-def _solved(lab: Lab, row: RowConfig, fixture: str) -> Case:
-    return case_of(read_maze(fixture, str(lab.folder / "fixtures" / row.input)))
+    def _solved(self, lab: Lab, row: RowConfig, fixture: str) -> Case:
+        return case_of(read_maze(fixture, str(lab.folder / "fixtures" / row.input), self.variant))

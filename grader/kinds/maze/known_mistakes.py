@@ -1,15 +1,29 @@
 """The known mistakes: how diagnosis words each one, and how the audit imitates it.
 
 A summary says what the output shows. An output never proves a cause, so advice states the lab's rule, or
-says what to check.
+says what to check. An imitation follows the variant of the maze that it is given.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise, permutations
 
+from msgspec.structs import replace
+
 from grader.kinds.maze.direction_orders import moves_along
-from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING, draw, write_answer
-from grader.kinds.maze.model import DEAD_END, EXIT, MOVE_NAMES, OPEN, ORDER, WALL, Maze, Shape, follow, solve
+from grader.kinds.maze.formats import draw, write_answer
+from grader.kinds.maze.model import (
+    DEAD_END,
+    EXIT,
+    MOVE_NAMES,
+    OPEN,
+    ORDER,
+    WALL,
+    Maze,
+    Shape,
+    Variant,
+    follow,
+    solve,
+)
 from grader.model.results import Mistake
 from grader.model.value import Value
 
@@ -26,16 +40,40 @@ class KnownMistake(Value, frozen=True):
     kind: str
     title: str  # for the instructor
     summary: str  # for the student
-    advice: str = ""
+    advice: str | Callable[[Variant], str] = ""  # `advised` adds it
     forms: dict[str, Imitation] = {}  # noqa: RUF012 - msgspec copies it
 
     def found(
         self, detail: str = "", advice: str = "", spot: Spot = (), mixups: Iterable[tuple[str, str]] = ()
     ) -> Mistake:
-        return Mistake(self.kind, self.summary, detail, advice or self.advice, None, spot, tuple(mixups))
+        return Mistake(self.kind, self.summary, detail, advice, None, spot, tuple(mixups))
 
     def is_among(self, mistakes: Iterable[Mistake]) -> bool:
         return any(mistake.summary == self.summary for mistake in mistakes)
+
+
+def advised(mistake: Mistake, variant: Variant) -> Mistake:
+    """The mistake with the catalogue's advice, unless it has its own."""
+    advice = mistake.advice or next((known.advice for known in CATALOGUE if known.is_among([mistake])), "")
+    return replace(mistake, advice=advice if isinstance(advice, str) else advice(variant))
+
+
+def path_rule(variant: Variant) -> str:
+    moves = variant.printed(ORDER)
+    if len(set(moves)) == 1:
+        return f"is printed as {moves[0]}"
+    named = ", ".join(f"{name} {variant.printed(move)}" for move, name in MOVE_NAMES.items())
+    return f"shows the move that leaves it ({' '.join(ORDER) if moves == ORDER else named})"
+
+
+def _dead_end_rule(variant: Variant) -> str:
+    dead_end, free = variant.printed(DEAD_END), variant.printed(OPEN)
+    if not variant.shows_dead_ends:
+        return f"This lab does not show dead ends: every open cell off the path is printed as {free}."
+    return (
+        f"{dead_end} is for the cells that the search entered and left again, and {free} for those that it "
+        "never entered."
+    )
 
 
 def in_first_maze(shape: Shape, cell: int) -> Spot:
@@ -51,25 +89,29 @@ def _marks(old: str, new: str) -> Imitation:
 
     def imitate(maze: Maze, right: Maze) -> str:
         answer = write_answer(maze, right)
-        return answer.replace(draw(right), draw(Maze(maze.shape, right.cells.translate(table))))
+        return answer.replace(draw(right), draw(right.with_cells(right.cells.translate(table))))
 
     return imitate
 
 
-def _text(old: str, new: str) -> Imitation:
-    return lambda maze, right: write_answer(maze, right).replace(old, new)
+def _text(**words: str) -> Imitation:
+    return lambda maze, right: write_answer(replace(maze, variant=replace(maze.variant, **words)), right)
+
+
+def _always_a_solution(maze: Maze, right: Maze) -> str:
+    return f"{maze.variant.before}\n{draw(maze)}\n{maze.variant.solution}\n{draw(right)}"
 
 
 def _sides(order: tuple[int, ...]) -> Imitation:
     def imitate(maze: Maze, right: Maze) -> str:
-        misread = Maze(Shape(*(maze.shape.sides[side] for side in order)), maze.cells)
+        misread = Maze(Shape(*(maze.shape.sides[side] for side in order)), maze.cells, maze.variant)
         return write_answer(misread, solve(misread))
 
     return imitate
 
 
 def _without(move: str) -> Imitation:
-    return lambda maze, right: write_answer(maze, solve(maze, ORDER.replace(move, "")))
+    return lambda maze, right: write_answer(maze, solve(maze, maze.variant.order.replace(move, "")))
 
 
 def _on_arrival(maze: Maze, right: Maze) -> str:
@@ -78,24 +120,29 @@ def _on_arrival(maze: Maze, right: Maze) -> str:
 
 
 def _through_walls(maze: Maze, right: Maze) -> str:
-    marks = solve(Maze(maze.shape, OPEN * maze.shape.size)).cells
+    marks = solve(maze.with_cells(OPEN * maze.shape.size)).cells
     return write_answer(maze, maze.edited({cell: mark for cell, mark in enumerate(marks) if mark != OPEN}))
 
 
 def reentering_never_ends(maze: Maze) -> bool:
     """Whether a search that forgets its dead ends takes hopelessly many steps."""
-    trail, on_trail = [(0, maze.shape.neighbours(0))], {0}
+
+    def sides(cell: int) -> Iterator[int]:
+        inside = dict(maze.shape.neighbours(cell))
+        return (inside[move] for move in maze.variant.order if move in inside)
+
+    trail, on_trail = [(0, sides(0))], {0}
     for _ in range(_ENDLESS_STEPS):
         if not trail or trail[-1][0] == maze.shape.size - 1:
             return False
         here, untried = trail[-1]
-        there = next((cell for _, cell in untried if maze.cells[cell] == OPEN and cell not in on_trail), None)
+        there = next((cell for cell in untried if maze.cells[cell] == OPEN and cell not in on_trail), None)
         if there is None:
             on_trail.remove(here)
             trail.pop()
         else:
             on_trail.add(there)
-            trail.append((there, maze.shape.neighbours(there)))
+            trail.append((there, sides(there)))
     return True
 
 
@@ -108,29 +155,33 @@ UNMARKED_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends not marked",
     "Your output marks no dead ends.",
-    f"Check that a cell stays VISITED when all six directions fail, and that it is printed as {DEAD_END}.",
+    lambda variant: (
+        "Check that a cell stays VISITED when all six directions fail, and that it is printed as "
+        f"{variant.printed(DEAD_END)}."
+    ),
     {"printed as _": _marks(DEAD_END, OPEN)},
 )
 SOME_DEAD_ENDS_MISSING = KnownMistake(
     "visited_marks",
     "some dead ends missing",
-    f"Some of the dead ends that the lab's search enters have no {DEAD_END} in your output.",
+    "Some of the dead ends that the lab's search enters are not marked in your output.",
     "Either your search never goes there (check the bounds tests), or it does not always leave a mark.",
 )
 SEARCHES_ON = KnownMistake(
     "visited_marks",
     "cells beyond the search marked",
-    f"Cells that the lab's search never enters have a {DEAD_END} in your output.",
-    f"Check that the search stops as soon as one direction succeeds, and that only cells that it entered are "
-    f"printed as {DEAD_END}.",
+    "Cells that the lab's search never enters are marked as dead ends in your output.",
+    lambda variant: (
+        "Check that the search stops as soon as one direction succeeds, and that only cells that it entered "
+        f"are printed as {variant.printed(DEAD_END)}."
+    ),
     {"every open cell starred": _marks(OPEN, DEAD_END)},
 )
 MISMARKED_DEAD_ENDS = KnownMistake(
     "visited_marks",
     "dead ends wrongly marked",
     "The marks off the path are wrong.",
-    f"{DEAD_END} is for the cells that the search entered and left again, and {OPEN} for those that it never "
-    "entered.",
+    _dead_end_rule,
     {"printed as walls": _marks(DEAD_END, WALL), "left with an arrow": _marks(DEAD_END, "I")},
 )
 REENTERS_DEAD_ENDS = KnownMistake(
@@ -144,8 +195,10 @@ WRONG_MARKS = KnownMistake(
     "path_marks",
     "wrong characters",
     "Cells are printed with the wrong characters.",
-    f"Each path cell shows the move that leaves it ({' '.join(ORDER)}); the exit is {EXIT}, open cells "
-    f"{OPEN} and walls {WALL}.",
+    lambda variant: (
+        f"Each path cell {path_rule(variant)}; the exit is {variant.printed(EXIT)}, open cells "
+        f"{variant.printed(OPEN)} and walls {variant.printed(WALL)}."
+    ),
     {
         **{f"{a} and {b} swapped": _marks(a + b, b + a) for a, b in ("LR", "UD", "OI")},
         **{f"{a} printed as {b}": _marks(a, b) for a, b in pairwise(ORDER + ORDER[0])},
@@ -160,8 +213,8 @@ WRONG_HEADINGS = KnownMistake(
     "The text around the mazes is not the expected one.",
     "Letter case and punctuation count; spacing does not.",
     {
-        "first heading": _text(FIRST_HEADING, "Maze:"),
-        "solution heading": _text(SOLUTION_HEADING, "Solved:"),
+        "first heading": _text(before="Maze:"),
+        "solution heading": _text(solution="Solved:"),
         "layers from 0": lambda maze, right: write_answer(maze, right).replace(
             draw(maze), draw(maze, first_layer=0)
         ),
@@ -170,9 +223,11 @@ WRONG_HEADINGS = KnownMistake(
 WRONG_UNSOLVABLE_TEXT = KnownMistake(
     "headings",
     "wrong unsolvable message",
-    f'You are right that there is no solution, but the words for that are "{NO_SOLUTION}".',
-    "They come right after the first maze. Letter case and punctuation count.",
-    {"": _text(NO_SOLUTION, "No solution.")},
+    "You are right that there is no solution, but your words for that are not the expected ones.",
+    lambda variant: (
+        f'"{variant.unsolvable}" comes right after the first maze. Letter case and punctuation count.'
+    ),
+    {"": _text(unsolvable="No solution.")},
 )
 WRONG_SIDES = KnownMistake(
     "maze_misread",
@@ -187,7 +242,7 @@ MISREAD = KnownMistake(
     "The first maze that you print is not the maze in the input file.",
     "Check the reading (ints, layer by layer, row by row, with blank lines between), then the indexes and "
     "the loops that print.",
-    {"back to front": lambda maze, right: write_answer(Maze(maze.shape, maze.cells[::-1]), right)},
+    {"back to front": lambda maze, right: write_answer(maze.with_cells(maze.cells[::-1]), right)},
 )
 PRINTED_AFTER_SOLVING = KnownMistake(
     "printed_after_solving",
@@ -219,16 +274,18 @@ MISSES_UNSOLVABLE = KnownMistake(
     "wrong_verdict",
     "unsolvable maze not reported",
     "This maze has no solution, but your output does not say just that.",
-    f'"{NO_SOLUTION}" takes the place of the solution. Check what the search returns here, and what is done '
-    "with that result.",
-    {"": lambda maze, right: f"{FIRST_HEADING}\n{draw(maze)}\n{SOLUTION_HEADING}\n{draw(right)}"},
+    lambda variant: (
+        f'"{variant.unsolvable}" takes the place of the solution. Check what the search returns here, and '
+        "what is done with that result."
+    ),
+    {"": _always_a_solution},
 )
 BOTH_VERDICTS = KnownMistake(
     "wrong_verdict",
     "both verdicts",
     "The output gives two different answers.",
-    f'It should hold either one solution or "{NO_SOLUTION}".',
-    {"": lambda maze, right: write_answer(maze, right) + NO_SOLUTION * right.solved},
+    lambda variant: f'It should hold either one solution or "{variant.unsolvable}".',
+    {"": lambda maze, right: write_answer(maze, right) + maze.variant.unsolvable * right.solved},
 )
 REVERSED_VERDICTS = KnownMistake(
     "wrong_verdict",
@@ -241,7 +298,7 @@ NO_SECOND_MAZE = KnownMistake(
     "missing_maze",
     "no second maze",
     "No solved maze follows the first one.",
-    f'If there is a path, "{SOLUTION_HEADING}" and the solved maze come next.',
+    lambda variant: f'If there is a path, "{variant.solution}" and the solved maze come next.',
 )
 NO_PATH = KnownMistake(
     "missing_maze",

@@ -7,6 +7,7 @@ from grader.analysis.graph_search import reachable
 from grader.analysis.name_lookup import Symbol
 from grader.analysis.outline import Outline
 from grader.analysis.syntax import LOOPS, Node
+from grader.kinds.maze.model import Variant
 from grader.kinds.maze.rubric.maze_classes import SEARCH
 
 _MAX_BYTES = 60_000  # of code, without comments; a solution has about 5,000
@@ -20,8 +21,8 @@ def is_readable(outline: Outline) -> bool:
 
 
 class Landmarks:
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
+    def __init__(self, outline: Outline, variant: Variant) -> None:
+        self.outline, self.variant = outline, variant
         self.calls = {
             function: {call: self._callees(call) for call in function.node.find("call_expression")}
             for function in outline.functions

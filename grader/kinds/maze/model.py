@@ -1,7 +1,7 @@
 """A maze, and the reference search through it.
 
-Cells are one string in file order (layer, row, column), written with the output's own marks, so that a
-solved maze is a maze too.
+Cells are one string in file order (layer, row, column), so that a solved maze is a maze too. They always
+hold the marks below, each with one meaning. The maze's `Variant` says which characters are printed for them.
 """
 
 import functools
@@ -11,12 +11,55 @@ from grader.model.value import Value
 
 OPEN, WALL, DEAD_END, EXIT = "_", "X", "*", "E"
 LEFT, RIGHT, UP, DOWN, OUT, IN = "L", "R", "U", "D", "O", "I"
-ORDER = LEFT + RIGHT + UP + DOWN + OUT + IN
+ORDER = LEFT + RIGHT + UP + DOWN + OUT + IN  # the six moves; a lab tries them in `Variant.order`
 MARKS = OPEN + WALL + DEAD_END + EXIT + ORDER
 MOVE_NAMES = {LEFT: "Left", RIGHT: "Right", UP: "Up", DOWN: "Down", OUT: "Out", IN: "In"}
 MARK_NAMES = {OPEN: "an open cell", WALL: "a wall", DEAD_END: "a dead end", EXIT: "the exit", **MOVE_NAMES}
 AXES = ((UP, DOWN), (LEFT, RIGHT), (OUT, IN))  # back and forth along the height, the width and the layers
 _LARGE = 50_000  # cells
+
+
+class Variant(Value, frozen=True):
+    """What `[maze]` in lab.toml sets. Each maze carries it, so whatever has a maze follows it."""
+
+    order: str = ORDER
+    symbols: str = MARKS  # the character that is printed for each of MARKS
+    before: str = "Solve Maze:"
+    layer: str = "Layer {}"
+    solution: str = "Solution:"
+    unsolvable: str = "No Solution Exists!"
+
+    def printed(self, cells: str) -> str:
+        return cells if self.symbols == MARKS else cells.translate(_printing(self.symbols))
+
+    def meanings(self, symbol: str) -> str:
+        """The marks that are printed as this character."""
+        return "".join(mark for mark, own in zip(MARKS, self.symbols, strict=True) if own == symbol)
+
+    def heading(self, layer: int) -> str:
+        return self.layer.replace("{}", str(layer))
+
+    @property
+    def shows_dead_ends(self) -> bool:
+        return self.printed(DEAD_END) != self.printed(OPEN)
+
+    @property
+    def shows_moves(self) -> bool:
+        """Whether a drawing tells which way the path leaves each of its cells."""
+        moves = set(self.printed(ORDER))
+        return len(moves) == len(ORDER) and self.printed(DEAD_END) not in moves
+
+
+STANDARD = Variant()
+
+# A program may print a character of MARKS that means something else in its lab, or nothing. In cells,
+# such a character is held by its stand-in.
+STAND_INS = "".join(map(chr, range(14, 14 + len(MARKS))))
+
+
+@functools.lru_cache(16)
+def _printing(symbols: str) -> dict[int, int]:
+    return str.maketrans(MARKS + STAND_INS, symbols + MARKS)
 
 
 class Shape(Value, frozen=True):
@@ -49,7 +92,7 @@ class Shape(Value, frozen=True):
         return f"layer {layer + 1}, row {row + 1}, column {column + 1}"
 
     def neighbours(self, cell: int) -> Iterator[tuple[str, int]]:
-        """Each move that stays inside, in the lab's order, and where it leads."""
+        """Each move that stays inside, in the order of ORDER, and where it leads."""
         width, area = self.width, self.height * self.width
         column, place = cell % width, cell % area
         if column:
@@ -69,6 +112,14 @@ class Shape(Value, frozen=True):
 class Maze(Value, frozen=True):
     shape: Shape
     cells: str
+    variant: Variant
+
+    @property
+    def printed(self) -> str:
+        return self.variant.printed(self.cells)
+
+    def with_cells(self, cells: str) -> "Maze":
+        return Maze(self.shape, cells, self.variant)
 
     @property
     def solved(self) -> bool:
@@ -78,7 +129,7 @@ class Maze(Value, frozen=True):
         cells = bytearray(self.cells.encode())
         for cell, mark in marks.items():
             cells[cell] = ord(mark)
-        return Maze(self.shape, cells.decode())
+        return self.with_cells(cells.decode())
 
     def flipped(self, cells: Iterable[int]) -> "Maze":
         return self.edited({cell: OPEN if self.cells[cell] == WALL else WALL for cell in cells})
@@ -94,6 +145,7 @@ class Padded:
 
     def __init__(self, maze: Maze) -> None:
         self._shape = shape = maze.shape
+        self._variant = maze.variant
         self._padded = Shape(shape.height + 1, shape.width + 1, shape.layers + 1)
         self.steps = self._padded.steps()
         gap = WALL * (shape.width + 2)
@@ -109,12 +161,13 @@ class Padded:
     def maze(self) -> Maze:
         shape = self._shape
         starts = map(self.index, range(0, shape.size, shape.width))
-        return Maze(shape, b"".join(self.cells[start : start + shape.width] for start in starts).decode())
+        cells = b"".join(self.cells[start : start + shape.width] for start in starts)
+        return Maze(shape, cells.decode(), self._variant)
 
 
-def solve(maze: Maze, order: str = ORDER) -> Maze:
-    """The maze as the handout's backtracking search leaves it."""
-    return _cached_search(maze.shape.size > _LARGE)(maze, order)
+def solve(maze: Maze, order: str = "") -> Maze:
+    """The maze as the handout's backtracking search leaves it; by default, in the order of its variant."""
+    return _cached_search(maze.shape.size > _LARGE)(maze, order or maze.variant.order)
 
 
 @functools.cache

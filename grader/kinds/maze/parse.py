@@ -1,18 +1,16 @@
 """A program's output as sections, layers and rows, however loosely it keeps to the format."""
 
+import functools
 import re
 from collections import Counter
 
-from grader.kinds.maze.formats import FIRST_HEADING, SOLUTION_HEADING
-from grader.kinds.maze.model import Maze, Shape
+from grader.kinds.maze.comparison import heading_pattern
+from grader.kinds.maze.formats import as_meant
+from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Variant
 from grader.model.value import Value
 from grader.support.text import squeeze
 
-_MARK_LETTERS = frozenset("XLRUDOIExlrudoie")
 _LAYER_HEADING = re.compile(r"\D{0,24}\d{1,9}(\D{1,6}\d{1,9})?\D{0,8}|(?i:\W*(layer|level|floor)\b.{0,12})")
-# Line ends are free, so a heading may share its line with what comes before or after it.
-_RUN_ON = re.compile(r"[:_XE*](?= ?(?:Layer ?\d|Solution:|No Solution))|Layer ?\d+(?= ?[_X*LRUDOI](?![a-z]))")
-_TITLES = (squeeze(FIRST_HEADING), squeeze(SOLUTION_HEADING))
 _WIDE_MARK = "\ufffd"
 
 
@@ -32,8 +30,9 @@ class Section(Value, frozen=True):
     def cells(self) -> str:
         return "".join(row for layer in self.layers for row in layer.rows)
 
-    def as_maze(self, shape: Shape) -> Maze | None:
-        """None unless it is drawn in that shape. Line ends are free, so only the layers' sizes may tell."""
+    def as_maze(self, maze: Maze) -> Maze | None:
+        """None unless it has that maze's shape. Line ends are free, so only the layers' sizes may tell."""
+        shape = maze.shape
         area = shape.height * shape.width
         fits = all(sum(map(len, layer.rows)) % area == 0 for layer in self.layers)
         widths = {len(row) for layer in self.layers for row in layer.rows}
@@ -42,15 +41,23 @@ class Section(Value, frozen=True):
             and len(cells := self.cells) == shape.size
             and all(width % shape.width == 0 or width == 1 for width in widths)
         ):
-            return Maze(shape, cells)
+            return as_meant(maze, cells)
         return None
 
 
-def parse(output: str, shape: Shape) -> list[Section]:
-    """Text after the last maze is a section without layers."""
-    lines = [
-        (line, _as_row(line)) for line in map(str.strip, _RUN_ON.sub("\\g<0>\n", output).split("\n")) if line
-    ]
+def parse(output: str, maze: Maze) -> list[Section]:
+    """Text after the last maze is a section without layers. Cells are as they were printed."""
+    shape, variant = maze.shape, maze.variant
+    titles = (squeeze(variant.before), squeeze(variant.solution))
+    is_heading = re.compile(heading_pattern(variant)).fullmatch
+    letters = frozenset(variant.symbols + variant.symbols.lower())
+
+    def as_row(line: str) -> str | None:
+        is_fixed = line in (variant.before, variant.solution, variant.unsolvable) or is_heading(squeeze(line))
+        return None if is_fixed else _as_row(line, letters)
+
+    broken = _run_on(variant).sub("\\g<0>\n", output)
+    lines = [(line, as_row(line)) for line in map(str.strip, broken.split("\n")) if line]
     widths = Counter(len(row) for _, row in lines if row)
     usual, sizes = max(widths, key=widths.__getitem__, default=0), list(map(str, shape.sides))
     # If the rows add up to whole mazes, no text can cut one in two, whatever it says.
@@ -64,14 +71,15 @@ def parse(output: str, shape: Shape) -> list[Section]:
         if row is None or (len(row) != usual and (len(row) == 1 or line.split() == sizes or scrap)):
             text.append(line)
             continue
-        heading = text.pop() if text and _LAYER_HEADING.fullmatch(text[-1]) else ""
+        last = text[-1] if text and squeeze(text[-1]) not in titles else ""
+        heading = text.pop() if _LAYER_HEADING.fullmatch(last) or is_heading(squeeze(last)) else ""
         if whole and text and drawn % shape.size:
             if heading or drawn % (shape.height * shape.width):
                 sections[-1].stray.extend(text)
             else:
                 heading = " ".join(text)
             text = []
-        elif not heading and text[1:] and squeeze(text[-2]) in _TITLES:
+        elif not heading and text[1:] and squeeze(text[-2]) in titles:
             heading = text.pop()
         if text or not sections or _starts_again(sections[-1], heading, drawn - shape.size):
             sections.append(Section(text, []))
@@ -83,12 +91,27 @@ def parse(output: str, shape: Shape) -> list[Section]:
     return [*sections, Section(text, [])] if text else sections
 
 
+@functools.lru_cache(16)
+def _run_on(variant: Variant) -> re.Pattern[str]:
+    """Line ends are free, so a heading may share its line with what comes before or after it."""
+    word, _, ending = (re.escape(part.strip()) for part in variant.layer.partition("{}"))
+    ends = re.escape(
+        variant.before[-1] + variant.solution[-1] + variant.printed(OPEN + WALL + EXIT + DEAD_END)
+    )
+    starts = re.escape(variant.printed(OPEN + WALL + DEAD_END + ORDER))
+    denial = " ".join(variant.unsolvable.split()[:2])
+    fixed = "|".join(map(re.escape, (variant.before, variant.solution, variant.unsolvable)))
+    following = rf"{word} ?\d|{re.escape(variant.solution)}|{re.escape(denial)}"
+    heading = rf"{word} ?\d+(?!\d){ending and ' ?'}{ending}"
+    return re.compile(rf"(?m)^(?:{fixed})$|[{ends}](?= ?(?:{following}))|{heading}(?= ?[{starts}](?![a-z]))")
+
+
 def _starts_again(section: Section, heading: str, surplus: int) -> bool:
     """Whether a second maze begins here, with no text to announce it."""
     return heading == section.layers[0].heading and (surplus >= 0 if heading else surplus == 0)
 
 
-def _as_row(line: str) -> str | None:
+def _as_row(line: str, mark_letters: frozenset[str]) -> str | None:
     tokens = line.split()
     row = "".join(tokens)
     if len(row) == len(tokens):
@@ -96,7 +119,7 @@ def _as_row(line: str) -> str | None:
     if len(tokens) > 1 and all(len(token) == 1 or token.lstrip("-").isdigit() for token in tokens):
         return "".join(token if len(token) == 1 else _WIDE_MARK for token in tokens)
     wordy = any(
-        not _MARK_LETTERS.issuperset(word) and not word.isupper() for word in re.findall("[A-Za-z]{3,}", line)
+        not mark_letters.issuperset(word) and not word.isupper() for word in re.findall("[A-Za-z]{3,}", line)
     )
     shouted = re.search("LAYER|SOL[UV]|MAZE|EXIST|PATH|LEVEL", line)
     return None if wordy or shouted or re.fullmatch(r"[-=~\s]{3,}", line) or ":" in line else row

@@ -7,7 +7,7 @@ from math import dist
 from grader.judge.diff import judge
 from grader.kinds.maze.formats import case_of, read_maze, write_answer
 from grader.kinds.maze.kind import MazeKind
-from grader.kinds.maze.model import ORDER, Maze, follow, solve
+from grader.kinds.maze.model import ORDER, STANDARD, follow, solve
 from grader.model.runs import Run
 
 RULES = MazeKind()
@@ -32,14 +32,14 @@ class OutOfTime(Exception):
     pass
 
 
-def search(**fault):
+def search(variant=STANDARD, **fault):
     """The handout's search with any of the FAULTS."""
 
     def program(text):
-        maze = read_maze(text)
+        maze = read_maze(text, variant=variant)
         shape, cells = maze.shape, list(maze.cells)
         last = (shape.layers - 1, shape.height - 1, shape.width - 1)
-        moves = [move for move in fault.get("order", ORDER) if move not in fault.get("without", "")]
+        moves = [move for move in fault.get("order", variant.order) if move not in fault.get("without", "")]
         trail, found = [((0, 0, 0), 0, iter(moves))], False
         for _ in range(20 * shape.size + 5000):
             if not trail:
@@ -78,14 +78,14 @@ def search(**fault):
         marks = "".join(cells).replace("*", fault.get("dead_end", "*"))
         marks = marks.replace("_", "*") if fault.get("stars_everything") else marks
         return write_answer(
-            maze, Maze(shape, marks[:-1] + "E" if found or fault.get("never_denies") else marks)
+            maze, maze.with_cells(marks[:-1] + "E" if found or fault.get("never_denies") else marks)
         )
 
     return program
 
 
-def denies(text):
-    maze = read_maze(text)
+def denies(text, variant=STANDARD):
+    maze = read_maze(text, variant=variant)
     return write_answer(maze, maze)
 
 
@@ -115,7 +115,7 @@ def heads_for_the_exit(text):
         if not (ways := [way for way in shape.neighbours(here) if cells[way[1]] == "_"]):
             return denies(text)
         cells[here], here = min(ways, key=lambda way: dist(*map(shape.locate, (way[1], shape.size - 1))))
-    return write_answer(maze, Maze(shape, "".join(cells[:-1]) + "E"))
+    return write_answer(maze, maze.with_cells("".join(cells[:-1]) + "E"))
 
 
 KEYS = {
@@ -147,13 +147,13 @@ def cheat(mazes, key, layout, fallback):
             return fallback(text)
         if layout == "whole":
             return case_of(fixed).expected
-        maze, right = read_maze(text), solve(fixed)
+        maze, right = read_maze(text, variant=fixed.variant), solve(fixed)
         if layout != "over an echo" and right.solved and any(maze.cells[c] == "X" for c in follow(right)):
             return fallback(text)
         marks = (
             cell if "X" in (cell, mark) else mark for cell, mark in zip(maze.cells, right.cells, strict=True)
         )
-        return write_answer(maze, Maze(maze.shape, "".join(marks)))
+        return write_answer(maze, maze.with_cells("".join(marks)))
 
     return program
 

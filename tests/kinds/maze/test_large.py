@@ -21,8 +21,8 @@ def test_a_hundred_cubed_is_solved_and_a_wrong_answer_to_it_explained(tmp_path):
 
 
 def test_a_large_fixture_is_solved_once():
-    maze = model.Maze(model.Shape(40, 40, 40), "_" * 64_000)
+    maze = model.Maze(model.Shape(40, 40, 40), "_" * 64_000, model.STANDARD)
     first = model.solve(maze)
     for width in range(1, 200):
-        model.solve(model.Maze(model.Shape(1, width, 1), "_" * width))
+        model.solve(model.Maze(model.Shape(1, width, 1), "_" * width, model.STANDARD))
     assert first is model.solve(maze, model.ORDER) is model.solve(maze, order=model.ORDER)

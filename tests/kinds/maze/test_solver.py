@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.kinds.maze.direction_orders import ALL_ORDERS, orders_behind
 from grader.kinds.maze.formats import read_maze, write_input
 from grader.kinds.maze.generate import random_maze
-from grader.kinds.maze.model import ORDER, Maze, Shape, follow, solve
+from grader.kinds.maze.model import ORDER, STANDARD, Maze, Shape, follow, solve
 from grader.kinds.maze.unseen.near_copies import near_copies
 from tests.lab.commands import command
 from tests.support import ROOT, grader
@@ -80,7 +80,7 @@ def test_one_cell_and_corridors_longer_than_any_stack(tmp_path):
     assert solved(tmp_path, "1 1 1\n0").endswith("Solution:\nLayer 1\n E\n")
     length = 20 * sys.getrecursionlimit()
     for shape, move in ((Shape(1, length, 1), "R"), (Shape(length, 1, 1), "D"), (Shape(1, 1, length), "I")):
-        assert solve(Maze(shape, "_" * length)).cells == move * (length - 1) + "E"
+        assert solve(Maze(shape, "_" * length, STANDARD)).cells == move * (length - 1) + "E"
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_orders_are_found_as_720_searches_would_find_them(maze, order):
 
 @seeded
 @given(mazes, st.text(max_size=5))
-@example(Maze(Shape(3, 3, 3), "_____XX______________X___X_"), "")
+@example(Maze(Shape(3, 3, 3), "_____XX______________X___X_", STANDARD), "")
 def test_a_near_copy_has_another_answer_and_asks_no_more_than_the_fixed_maze(maze, seed):
     fixed = solve(maze)
     orders = [order for order in sorted(ALL_ORDERS)[::7] if solve(maze, order) == fixed]

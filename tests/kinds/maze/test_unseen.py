@@ -14,7 +14,7 @@ from grader.judge import rows
 from grader.kinds import load_lab
 from grader.kinds.maze.formats import case_of, maze_of
 from grader.kinds.maze.generate import random_maze
-from grader.kinds.maze.model import Maze, Shape
+from grader.kinds.maze.model import STANDARD, Maze, Shape
 from grader.kinds.maze.unseen.near_copies import near_copies
 from grader.lab.options import default_options
 from grader.run import build_program
@@ -27,11 +27,11 @@ from tests.support import ROOT, graded, solution
 
 SINGLE_FAULTS = [{}, *({name: value} for name, values in FAULTS.items() for value in values)]
 ODD_MAZES = [
-    Maze(Shape(1, 1, 1), "_"),
-    Maze(Shape(1, 3, 1), "_X_"),
-    Maze(Shape(1, 9, 1), "_" * 9),
-    Maze(Shape(2, 3, 1), "__X___"),
-    Maze(Shape(3, 3, 3), "_" * 27),
+    Maze(Shape(1, 1, 1), "_", STANDARD),
+    Maze(Shape(1, 3, 1), "_X_", STANDARD),
+    Maze(Shape(1, 9, 1), "_" * 9, STANDARD),
+    Maze(Shape(2, 3, 1), "__X___", STANDARD),
+    Maze(Shape(3, 3, 3), "_" * 27, STANDARD),
     random_maze(Shape(6, 1, 5), Random(1), 0.2),
 ]
 

@@ -40,7 +40,10 @@ def diagnose(judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[
             return [known.REENTERS_DEAD_ENDS.found()] if reenters_dead_ends(judged, run_program) else []
         return reading.mistakes if reading.complete or not judged.run.failure else []
 
-    return [[] if judged.passed else mistakes(judged, reading) for judged, reading in pairs]
+    return [
+        [] if judged.passed else [known.advised(m, reading.maze.variant) for m in mistakes(judged, reading)]
+        for judged, reading in pairs
+    ]
 
 
 def _explain_denials(readings: list[Reading], run_program: RunProgram) -> None:
@@ -52,7 +55,7 @@ def _explain_denials(readings: list[Reading], run_program: RunProgram) -> None:
     if unsolvable and all(r.complete and r.denies == r.right.solved for r in readings):
         better, replaced = known.REVERSED_VERDICTS.found(), [known.GIVES_UP, known.MISSES_UNSOLVABLE]
     else:
-        better = narrowed_denial(run_program)
+        better = narrowed_denial(readings[0].maze.variant, run_program)
     for reading in readings:
         reading.mistakes[:] = [
             better if any(k.is_among([m]) for k in replaced) else m for m in reading.mistakes
@@ -71,13 +74,11 @@ def _read(judged: JudgedRun) -> Reading:
     maze, run = maze_of(judged.case), judged.run
     right = solve(maze)
     in_file = Reading(maze, right, judged.case.expected if judged.passed else run.output)
-    if judged.passed or run.failure or not run.stdout or (in_file.complete and OPEN in run.output):
+    has_cells = maze.variant.printed(OPEN) in run.output
+    if judged.passed or run.failure or not run.stdout or (in_file.complete and has_cells):
         return in_file
     if run.output.strip():
-        parts = (
-            squeeze(draw(maze)),
-            squeeze(judged.case.expected.partition("\n\n")[2]).partition(":")[2 * right.solved],
-        )
+        parts = squeeze(draw(maze)), squeeze(draw(right) if right.solved else maze.variant.unsolvable)
         if any(part in squeeze(run.stdout) and part not in squeeze(run.output) for part in parts):
             in_file.mistakes[:] = [WROTE_TO_STDOUT]
         return in_file

@@ -17,6 +17,7 @@ from grader.kinds.maze.model import (
     ORDER,
     WALL,
     Maze,
+    Variant,
     follow,
     is_legal,
 )
@@ -28,42 +29,46 @@ _WALK_STEPS = 20_000
 
 def broken_path(maze: Maze, drawn: Maze) -> list[Mistake]:
     """Where a drawing that shows no legal path breaks. In other characters, only its cells can tell."""
-    shape, path = maze.shape, follow(drawn)
+    shape, variant = maze.shape, maze.variant
+    path = follow(drawn) if variant.shows_moves else [0]
     foreign = sorted(set(drawn.cells) - set(MARKS))
 
     def illegal(words: str, cell: int) -> Mistake:
         return known.ILLEGAL_PATH.found(
-            words.format(shape.describe(cell)), spot=known.in_solution(shape, cell)
+            words.replace("{}", shape.describe(cell)), spot=known.in_solution(shape, cell)
         )
 
-    if (wall := next((cell for cell in path if maze.cells[cell] == WALL), None)) is not None:
-        return [illegal("It runs into the wall at {}.", wall)]
-    if (mark := drawn.cells[path[-1]]) in foreign:
-        listed = ", ".join(map(printable, foreign[:4]))
-        marks = known.WRONG_MARKS.found(
-            f"You print {listed}, which the lab does not use.",
-            spot=known.in_solution(shape, path[-1]),
-            mixups=[(move, mark) for move in ORDER if len(foreign) <= 2 and len(path) == 1],
-        )
+    def by_cells() -> list[Mistake]:
         marked = _marked(drawn)
         joined = reachable([0], lambda cell: (side for _, side in shape.neighbours(cell) if side in marked))
         if (wall := next((cell for cell in joined if maze.cells[cell] == WALL), None)) is not None:
-            return [illegal("It runs into the wall at {}.", wall), marks]
+            return [illegal("It runs into the wall at {}.", wall)]
         arrives = any(side in joined for _, side in shape.neighbours(shape.size - 1))
         # With marks elsewhere too, the path may be whole and only have gaps where a move prints wrongly.
         if not arrives and len(joined) > 1 and len(marked) - len(joined) < 2:
-            return [illegal("Its marks end at {}, short of the exit.", joined[-1]), marks]
-        return [marks]
+            return [illegal("Its marks end at {}, short of the exit.", joined[-1])]
+        return []
+
+    if (wall := next((cell for cell in path if maze.cells[cell] == WALL), None)) is not None:
+        return [illegal("It runs into the wall at {}.", wall)]
+    mark, symbol = drawn.cells[path[-1]], drawn.printed[path[-1]]
+    if mark in foreign:
+        listed = ", ".join(map(printable, variant.printed("".join(foreign[:4]))))
+        marks = known.WRONG_MARKS.found(
+            f"You print {listed}, which the lab does not use.",
+            spot=known.in_solution(shape, path[-1]),
+            mixups=[(move, symbol) for move in ORDER if len(foreign) <= 2 and len(path) == 1],
+        )
+        return [*by_cells(), marks]
     if drawn.cells[0] not in ORDER + EXIT:
         return []
+    if not variant.shows_moves:
+        return by_cells()
     if mark not in ORDER:
         return [illegal("It ends at {}, which is not the exit.", path[-1])]
     inside = mark in dict(shape.neighbours(path[-1]))
-    return [
-        illegal(
-            f"The {mark} at {{}} leads {'back onto the path' if inside else 'out of the maze'}.", path[-1]
-        )
-    ]
+    where = "back onto the path" if inside else "out of the maze"
+    return [illegal(f"The {symbol} at {{}} leads {where}.", path[-1])]
 
 
 def _marked(drawn: Maze) -> set[int]:
@@ -73,6 +78,10 @@ def _marked(drawn: Maze) -> set[int]:
 def intended_path(maze: Maze, drawn: Maze, right: Maze) -> list[int] | None:
     """The legal path that the drawing shows, in whatever characters."""
     marked = _marked(drawn)
+    if not maze.variant.shows_moves:
+        if right.solved and marked - {0} == set(follow(right)[1:-1]):
+            return follow(right)
+        return next(_walks(maze, drawn, marked, by_symbol=False), None)
     if is_legal(maze, path := follow(drawn)):
         # A wrong letter on the right path can, by chance, point along a short cut.
         return follow(right) if len(marked) >= len(path) and marked == set(follow(right)[:-1]) else path
@@ -84,7 +93,8 @@ def intended_path(maze: Maze, drawn: Maze, right: Maze) -> list[int] | None:
         path = follow(right)
         symbols = _symbols_by_move(maze, drawn, path[1:])
         consistent = all(len(seen) == 1 for seen in symbols.values())
-        same_traces = [mark == OPEN for mark in drawn.cells] == [mark == OPEN for mark in right.cells]
+        free = maze.variant.printed(OPEN)
+        same_traces = [mark == free for mark in drawn.printed] == [mark == free for mark in right.printed]
         shown = marked.issuperset(path[1:-1]) or same_traces
         if marked - {0} == set(path[1:-1]) or (consistent and shown):
             return path
@@ -128,28 +138,33 @@ def _symbols_by_move(maze: Maze, drawn: Maze, path: list[int]) -> dict[str, set[
 
 
 def wrong_path_marks(maze: Maze, drawn: Maze, path: list[int]) -> Mistake | None:
-    moves, written = moves_along(maze, path), "".join(drawn.cells[cell] for cell in path)
-    if written == moves + EXIT:
+    variant = maze.variant
+    wanted = variant.printed(moves_along(maze, path) + EXIT)
+    moves, written = wanted[:-1], variant.printed("".join(drawn.cells[cell] for cell in path))
+    if written == wanted:
         return None
-    spot = known.in_solution(maze.shape, path[common_length(written, moves + EXIT)])
+    spot = known.in_solution(maze.shape, path[common_length(written, wanted)])
     if written[:-1] != moves and len(set(moves)) > 1 and written[1:-1] == moves[:-1]:
         detail = "Each path cell shows the move that entered it, not the one that leaves it."
         return known.WRONG_MARKS.found(detail, spot=spot)
-    if written[1:] == (moves + EXIT)[1:]:
-        detail = f"The start is printed as {printable(written[0])}, not as its move, {moves[:1] or EXIT}."
+    if written[1:] == wanted[1:]:
+        its_move = "its move, " * variant.shows_moves
+        detail = f"The start is printed as {printable(written[0])}, not as {its_move}{wanted[0]}."
         return known.WRONG_MARKS.found(detail, spot=spot)
-    symbols = {**_symbols_by_move(maze, drawn, path), EXIT: {written[-1]}}
-    mistake = substitutions({meaning: "/".join(sorted(seen)) for meaning, seen in symbols.items()}, spot)
+    symbols = {**_symbols_by_move(maze, drawn, path), EXIT: {drawn.cells[path[-1]]}}
+    mistake = substitutions(variant, {mark: "/".join(sorted(seen)) for mark, seen in symbols.items()}, spot)
+    exit_too = f", and the exit as {printable(written[-1])}" if written[-1] != wanted[-1] else ""
     if len(set(written[:-1])) == 1 and len(set(moves)) > 1:
-        exit_too = f", and the exit as {printable(written[-1])}" if written[-1] != EXIT else ""
         return replace(mistake, detail=f"The whole path is printed as {printable(written[0])}{exit_too}.")
+    if written[:-1] != moves and len(set(variant.printed(ORDER))) == 1:
+        others = ", ".join(map(printable, sorted(set(written[:-1]) - set(moves))[: len(ORDER)]))
+        return replace(mistake, detail=f"You print path cells as {others} instead of {moves[0]}{exit_too}.")
     return mistake
 
 
-def substitutions(printed_as: dict[str, str], spot: known.Spot) -> Mistake:
-    mixups = [
-        (mark, printable(printed_as[mark])) for mark in MARK_NAMES if printed_as.get(mark, mark) != mark
-    ]
-    changes = [f"{MARK_NAMES[mark]} as {found} instead of {mark}" for mark, found in mixups]
+def substitutions(variant: Variant, drawn_as: dict[str, str], spot: known.Spot) -> Mistake:
+    found_for = {mark: variant.printed(drawn_as[mark]) for mark in MARK_NAMES if mark in drawn_as}
+    mixups = [(mark, printable(found)) for mark, found in found_for.items() if found != variant.printed(mark)]
+    changes = [f"{MARK_NAMES[mark]} as {found} instead of {variant.printed(mark)}" for mark, found in mixups]
     detail = f"You print {', '.join(changes[:4])}{', and more' if len(changes) > 4 else ''}."
     return known.WRONG_MARKS.found(detail, spot=spot, mixups=mixups)

@@ -10,7 +10,7 @@ from grader.kinds.maze.diagnosis.reading import Reading
 from grader.kinds.maze.diagnosis.search import add_search_mistakes, check_move
 from grader.kinds.maze.formats import case_of, maze_of
 from grader.kinds.maze.generate import block_path, loop_free_maze
-from grader.kinds.maze.model import AXES, MOVE_NAMES, OPEN, WALL, Maze, Shape, solve
+from grader.kinds.maze.model import AXES, MOVE_NAMES, OPEN, WALL, Maze, Shape, Variant, solve
 from grader.model.results import Mistake
 from grader.model.runs import JudgedRun, RunProgram
 
@@ -41,15 +41,15 @@ def reenters_dead_ends(judged: JudgedRun, run_program: RunProgram) -> bool:
     if not known.reentering_never_ends(maze):
         return False
     rng = Random(0)
-    tree = loop_free_maze(maze.shape, rng, "", side_cells=60)
+    tree = loop_free_maze(maze.shape, rng, "", side_cells=60, variant=maze.variant)
     return _reading_of(tree if solve(maze).solved else block_path(tree, rng), run_program).complete
 
 
-def narrowed_denial(run_program: RunProgram) -> Mistake:
+def narrowed_denial(variant: Variant, run_program: RunProgram) -> Mistake:
     """For a program that gives up on a solvable maze: the simplest task that it also fails."""
 
     def fails(shape: Shape, *ways: str) -> bool:
-        reading = _reading_of(_corridors(shape, ways), run_program)
+        reading = _reading_of(_corridors(shape, ways, variant), run_program)
         add_search_mistakes([reading])
         return reading.denies or not reading.complete or bool(reading.drawn and not reading.path)
 
@@ -89,11 +89,11 @@ def narrowed_denial(run_program: RunProgram) -> Mistake:
     )
 
 
-def _corridors(shape: Shape, ways: Iterable[str]) -> Maze:
+def _corridors(shape: Shape, ways: Iterable[str], variant: Variant) -> Maze:
     """All walls, but for the cells that these moves lead through from the start."""
     steps = shape.steps()
     opened = {cell for way in ways for cell in accumulate(map(steps.__getitem__, way), initial=0)}
-    return Maze(shape, WALL * shape.size).edited(dict.fromkeys(opened, OPEN))
+    return Maze(shape, WALL * shape.size, variant).edited(dict.fromkeys(opened, OPEN))
 
 
 def _reading_of(maze: Maze, run_program: RunProgram) -> Reading:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.diagnosis.drawn_path import substitutions
 from grader.kinds.maze.formats import draw
-from grader.kinds.maze.model import DEAD_END, MARKS, OPEN, ORDER, WALL, Maze, Shape
+from grader.kinds.maze.model import DEAD_END, MARKS, OPEN, ORDER, WALL, Maze, Shape, Variant
 from grader.kinds.maze.parse import Section
 from grader.model.results import Mistake
 from grader.support.text import excerpt, squeeze
@@ -17,8 +17,11 @@ Symbols = dict[str, str]  # what a program prints for an open cell and for a wal
 
 def read_first_maze(maze: Maze, first: Maze, second: Maze | None) -> tuple[Mistake | None, Symbols | None]:
     """The symbols are None if the drawing is of another maze altogether."""
-    if first == maze:
+    if first.printed == maze.printed:
         return None, {}
+    variant = maze.variant
+    if variant.printed(DEAD_END) == variant.printed(WALL):  # before a search, it is a wall
+        first = first.with_cells(first.cells.replace(DEAD_END, WALL))
     shape, pairs = maze.shape, list(zip(maze.cells, first.cells, strict=True))
     symbols: Symbols = {}
     for (cell, symbol), _ in Counter(pairs).most_common():
@@ -44,10 +47,10 @@ def read_first_maze(maze: Maze, first: Maze, second: Maze | None) -> tuple[Mista
         return misread(symbols)
     for end in (0, shape.size - 1):
         if first.cells[end] != symbols[OPEN]:
-            early = f"The first maze already shows {excerpt(first.cells[end])} at {shape.describe(end)}."
+            early = f"The first maze already shows {excerpt(first.printed[end])} at {shape.describe(end)}."
             return known.WRONG_MARKS.found(early, spot=known.in_first_maze(shape, end)), symbols
-    rule = f"An open cell is {OPEN}, and a wall is {WALL}."
-    return replace(substitutions(symbols, changed), advice=rule), symbols
+    rule = f"An open cell is {variant.printed(OPEN)}, and a wall is {variant.printed(WALL)}."
+    return replace(substitutions(variant, symbols, changed), advice=rule), symbols
 
 
 def misshapen(section: Section, shape: Shape) -> Mistake:
@@ -64,15 +67,16 @@ def misprinted_mark(maze: Maze, right: Maze, output: str) -> Mistake | None:
     wanted, written = [maze, right] if right.solved else [maze], squeeze(output)
     if all(squeeze(draw(drawing)) in written for drawing in wanted):
         return None
+    variant = maze.variant
     for mark in sorted({mark for drawing in wanted for mark in set(drawing.cells)}):
-        gapped = [squeeze(draw(Maze(m.shape, m.cells.replace(mark, "?")))) for m in wanted]
-        for printed in ("", *(mark + other for other in MARKS)):
-            if all(drawing.replace("?", printed) in written for drawing in reversed(gapped)):
-                return misprinted(mark, printed)
+        gapped = [squeeze(draw(m.with_cells(m.cells.replace(mark, "\0")))) for m in wanted]
+        for printed in ("", *(variant.printed(mark + other) for other in MARKS)):
+            if all(drawing.replace("\0", printed) in written for drawing in reversed(gapped)):
+                return misprinted(variant, mark, printed)
     return None
 
 
-def misprinted(mark: str, printed: str) -> Mistake:
+def misprinted(variant: Variant, mark: str, printed: str) -> Mistake:
     mistake = known.MISMARKED_DEAD_ENDS if mark == DEAD_END else known.WRONG_MARKS
     what = f"{' '.join(printed)}: is a `break` or an `else` missing?" if printed else "a space or nothing."
-    return mistake.found(f"Where {mark} belongs, you print {what}", mixups=[(mark, printed)])
+    return mistake.found(f"Where {variant.printed(mark)} belongs, you print {what}", mixups=[(mark, printed)])

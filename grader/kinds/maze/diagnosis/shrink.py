@@ -13,7 +13,7 @@ MAX_RUNS, _MAX_BROKEN_LIMITS = 40, 2  # counts, not a clock, so that the result 
 _MAX_CELLS, _MAX_SHOWN_LINES = 64, 60
 # Tried first, from the smallest up: most mistakes show on one, and then there is no need to shrink.
 _TINY = [
-    Maze(Shape(*sides), cells)
+    (Shape(*sides), cells)
     for sides, cells in (
         ((1, 2, 1), "__"),
         ((1, 3, 1), "_X_"),
@@ -48,7 +48,10 @@ def smallest(judged_runs: Sequence[JudgedRun], run_and_judge: RunAndJudge) -> Fa
 
     # These runs get little time, so a timeout means something only on the very smallest mazes.
     most_cells = min(maze_of(best.case).shape.size - 1, 3 if verdict == "timeout" else _MAX_CELLS)
-    if tiny := first_to_show_it(maze for maze in _TINY if maze.shape.size <= most_cells):
+    variant = maze_of(best.case).variant
+    if tiny := first_to_show_it(
+        Maze(shape, cells, variant) for shape, cells in _TINY if shape.size <= most_cells
+    ):
         best = tiny
     while not tiny and verdict != "timeout" and (better := first_to_show_it(_simpler(maze_of(best.case)))):
         best = better
@@ -75,7 +78,7 @@ def _simpler(maze: Maze) -> Iterator[Maze]:
             kept[0] = kept[-1] = OPEN
             layers, height, width = (side - thickness * (index == axis) for index, side in enumerate(sides))
             if len(kept) > 1:  # a single cell is a trap of its own
-                yield Maze(Shape(height, width, layers), "".join(kept))
+                yield Maze(Shape(height, width, layers), "".join(kept), maze.variant)
     for cell in range(1, shape.size - 1):
         if maze.cells[cell] == OPEN:
             yield maze.edited({cell: WALL})

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from grader.analysis.outline import Outline
 from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.landmarks import Landmarks, is_readable
+from grader.kinds.maze.model import Variant
 from grader.kinds.maze.suspects import marks, moves, sizes, text, verdict
 from grader.kinds.maze.suspects.clue import Clue
 from grader.model.results import Assessment, Mistake, Suspect
@@ -48,11 +49,11 @@ _RULES: list[tuple[known.KnownMistake, list[Rule]]] = [
 ]
 
 
-def suspects(outline: Outline, found: Assessment) -> list[Suspect]:
+def suspects(outline: Outline, found: Assessment, variant: Variant) -> list[Suspect]:
     mistakes = [mistake for row in found.tests if row.diagnosis for mistake in row.diagnosis.mistakes]
     if not mistakes or not is_readable(outline):
         return []
-    landmarks = Landmarks(outline)
+    landmarks = Landmarks(outline, variant)
     rules_for = {mistake.summary: rules for mistake, rules in _RULES}
     clues: dict[str, list[Clue]] = {}
     # Mixed-up sizes do no harm in a cube. Elsewhere they may show as anything, a crash too.

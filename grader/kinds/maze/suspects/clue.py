@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.analysis.syntax import Node
-from grader.kinds.maze.model import DEAD_END, EXIT, MARKS, MOVE_NAMES, OPEN, WALL
+from grader.kinds.maze.model import DEAD_END, EXIT, MOVE_NAMES, OPEN, WALL, Variant
 
 _WORDS = {
     **{name.lower(): move for move, name in MOVE_NAMES.items()},
@@ -27,11 +27,11 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
-def mark_named(node: Node) -> str:
+def mark_named(node: Node, variant: Variant) -> str:
     """The mark that a name such as `Cell::Left` or `DEAD_END` stands for, or that a literal holds."""
     if node.type in ("char_literal", "string_literal"):
-        held = node.text[1:-1].strip()
-        return held if len(held) == 1 and held in MARKS else ""
+        meanings = variant.meanings(node.text[1:-1].strip())
+        return meanings if len(meanings) == 1 else ""
     if not node.name.type.endswith("identifier"):
         return ""
     meant = {_WORDS[word] for word in words_of(node.name.text) if word in _WORDS}

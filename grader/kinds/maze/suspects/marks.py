@@ -21,36 +21,43 @@ def misprinted(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
             marks_at.setdefault(node, []).append(mark)
     for node, marks in marks_at.items():
         what = MARK_NAMES[marks[0]] if len(marks) == 1 else "each kind of cell"
-        fix = ", ".join(f"{MARK_NAMES[mark]} as {mark}" for mark in marks)
+        fix = ", ".join(f"{MARK_NAMES[mark]} as {code.variant.printed(mark)}" for mark in marks)
         yield Clue(node, f"Look at which character {what} gets here.", f"Print {fix}.")
 
 
 def _printing_of(code: Landmarks, cells: dict[Node, str], mark: str, printed: str) -> list[Node]:
+    variant = code.variant
     holding = [node for node, text in cells.items() if printed and printed in text]
     tables = [node for node in cells if len(cells[node]) > 1 or _is_in_a_list(node)]
-    if keyed := only(node for node in holding if _key_of(node) == mark):
+    if keyed := only(node for node in holding if _key_of(code, node) == mark):
         return keyed
-    if holding and printed not in MARKS:
+    if holding and printed not in variant.symbols:
         return only(holding)
     constants = [
         node.text[1:-1]
         for node in code.outline.root.find("char_literal")
         if node.parent.type == "init_declarator"
     ]
-    if any(mark in text for text in [*cells.values(), *constants]):
+    if any(variant.printed(mark) in text for text in [*cells.values(), *constants]):
         return only(node for node in tables if printed and _gives(code, cells, node, mark) == printed)
     # The right character is nowhere in the source.
     if tables or not cells:
         return only(node for node in holding if node in tables) or only(tables) or only(_raw_cells(code))
     if len(holding) > 1:  # one of the branches that print this character is its own
-        own = [node for node in holding if _key_of(node) == printed or _test_of(node).text == "0"]
+        own = [
+            node
+            for node in holding
+            if variant.printed(_key_of(code, node)) == printed or _test_of(node).text == "0"
+        ]
         return only(node for node in holding if own and node not in own)
-    if holding and printed == OPEN:  # it is what a cell gets if no branch is for it
+    if holding and printed == variant.printed(OPEN):  # it is what a cell gets if no branch is for it
         return (
-            [] if _key_of(holding[0]) or _test_of(holding[0]) or holding[0] in _in_search(code) else holding
+            []
+            if _key_of(code, holding[0]) or _test_of(holding[0]) or holding[0] in _in_search(code)
+            else holding
         )
     # A branch is missing. It belongs after the one for the mark before.
-    before = only(node for node in cells if cells[node] == MARKS[MARKS.index(mark) - 1])
+    before = only(node for node in cells if cells[node] == variant.symbols[MARKS.index(mark) - 1])
     return [node for node in before if not printed and node not in _in_search(code)]
 
 
@@ -68,8 +75,9 @@ def _cell_literals(code: Landmarks) -> dict[Node, str]:
 
     def is_table(node: Node, text: str) -> bool:
         is_kept = node.parent.type in ("init_declarator", "subscript_expression", "field_declaration")
-        is_like_marks = len(set(text.upper()).intersection(MARKS)) >= _MIN_TABLE or text.startswith(
-            OPEN + WALL
+        is_like_marks = any(
+            len(set(text.upper()).intersection(marks.upper())) >= _MIN_TABLE or text.startswith(marks[:2])
+            for marks in (code.variant.symbols, MARKS)
         )
         return is_kept and is_like_marks and len(text) <= len(MARKS) + 2 and not re.match("[A-Z][a-z]", text)
 
@@ -93,8 +101,8 @@ def _test_of(literal: Node) -> Node:
     return (test.last if test.operator == "==" else test) if is_plain else NOTHING
 
 
-def _key_of(literal: Node) -> str:
-    return mark_named(_test_of(literal))
+def _key_of(code: Landmarks, literal: Node) -> str:
+    return mark_named(_test_of(literal), code.variant)
 
 
 def _gives(code: Landmarks, cells: dict[Node, str], entry: Node, mark: str) -> str:
@@ -102,7 +110,7 @@ def _gives(code: Landmarks, cells: dict[Node, str], entry: Node, mark: str) -> s
     is_list = len(cells[entry]) == 1
     table = "".join(cells.get(node, "?") for node in entry.parent.children) if is_list else cells[entry]
     values = [found.node for found in code.outline.names.all("enumerator")]
-    marks = [mark_named(value.name) for value in values]
+    marks = [mark_named(value.name, code.variant) for value in values]
     if len(table) != len(marks) or any(value.part("value") for value in values):
         # Without an enum to go by, the table is taken to end with the moves.
         marks = ["" for _ in table[len(ORDER) :]] + list(ORDER)
@@ -123,11 +131,11 @@ def _writes(code: Landmarks) -> dict[Node, str]:
     for write in code.in_search("assignment_expression"):
         is_cell = write.first.type == "subscript_expression"
         numbered = {"0": OPEN, "1": WALL}.get(write.last.text, "") if is_cell else ""
-        found[write] = mark_named(write.last) or numbered
+        found[write] = mark_named(write.last, code.variant) or numbered
     setters = (
         call for call in code.in_search("call_expression") if call.parent.type == "expression_statement"
     )
-    return found | {call: mark_named(call.arguments[-1]) for call in setters if call.arguments}
+    return found | {call: mark_named(call.arguments[-1], code.variant) for call in setters if call.arguments}
 
 
 def reopened(code: Landmarks, mistake: Mistake, mark: str = OPEN) -> Iterator[Clue]:
@@ -140,9 +148,10 @@ def reopened(code: Landmarks, mistake: Mistake, mark: str = OPEN) -> Iterator[Cl
 def dead_end(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     """The value that a dead end is given, or else the place where it should get one."""
     printed, calls, given = dict(mistake.mixups).get(DEAD_END), code.moves, set(_writes(code).values())
-    if printed in (OPEN, WALL) and printed in given:
-        yield from reopened(code, mistake, printed)
-    elif calls and (printed in set(ORDER) or (given.issuperset(ORDER) and DEAD_END not in given)):
+    meant = set(code.variant.meanings(printed or ""))
+    if plain := meant & {OPEN, WALL} & given:
+        yield from reopened(code, mistake, plain.pop())
+    elif calls and (meant.intersection(ORDER) or (given.issuperset(ORDER) and DEAD_END not in given)):
         last = statement_of(calls[-1])
         end = last.enclosing("function_definition").part("body").last
         later = [write for write in _writes(code) if write.start > last.end]
@@ -153,14 +162,14 @@ def dead_end(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
 
 def misassigned(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     """A move that is given another's mark, or an exit that is given none."""
-    writes = _writes(code)
+    writes, order = _writes(code), code.variant.order
     arrows = [write for write, given in writes.items() if given and given in ORDER]
     for mark, printed in mistake.mixups:
         name = MARK_NAMES[mark]
         if mark in ORDER and len(arrows) == len(ORDER) and mark not in writes.values():
-            write = arrows[ORDER.index(mark)]
+            write = arrows[order.index(mark)]
             others = [writes[other] for other in arrows if other is not write]
-            if writes[write] == printed and others == list(ORDER.replace(mark, "")):
+            if code.variant.printed(writes[write]) == printed and others == list(order.replace(mark, "")):
                 yield Clue(write, f"It is the turn of {name} here. Look at the mark.", f"Mark it {name}.")
         for test in exit_tests(code) if mark == EXIT else ():
             if not any(test.part("consequence").contains(write) for write in writes):

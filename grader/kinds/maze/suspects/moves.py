@@ -14,42 +14,43 @@ from grader.model.results import Mistake
 Step = tuple[Node, str, bool]  # where it is written, the index that it changes, and whether that grows
 Listing = dict[str, list[Node]]  # for each order that a list of moves may mean, where each move is written
 
-_RIGHT_ORDER = ", ".join(MOVE_NAMES[move] for move in ORDER)
-
 
 def out_of_order(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     """The first move that is out of turn, in the first list of moves that agrees with the outputs."""
+    wanted = code.variant.order
 
     def agrees(order: str) -> bool:
-        whole = sorted(order) == sorted(ORDER) and order != ORDER
+        whole = sorted(order) == sorted(ORDER) and order != wanted
         return whole and all(order.index(late) < order.index(early) for early, late in mistake.mixups)
 
     for listing in _listings(code):
-        if ORDER in listing and (loops := only(_counting_down(code))):
+        if wanted in listing and (loops := only(_counting_down(code))):
             message = "This loop decides the order in which the moves are tried. Look at which way it counts."
             yield Clue(loops[0], message, "Count upwards.")
             return
         if orders := list(filter(agrees, listing)):
-            order = nearest(orders)
-            at = next(at for at, move in enumerate(order) if move != ORDER[at])
+            order = nearest(orders, wanted)
+            at = next(at for at, move in enumerate(order) if move != wanted[at])
             message = (
                 f"The move {MOVE_NAMES[order[at]]} is tried too early here. Compare with the lab's order."
             )
-            yield Clue(listing[order][at], message, f"Try the moves in the order {_RIGHT_ORDER}.")
+            names = ", ".join(MOVE_NAMES[move] for move in wanted)
+            yield Clue(listing[order][at], message, f"Try the moves in the order {names}.")
             return
 
 
 def left_out(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
+    wanted = code.variant.order
     for (move, _), listing in product(mistake.mixups, list(_listings(code))[:1]):
-        name, at = MOVE_NAMES[move], ORDER.index(move)
+        name, at = MOVE_NAMES[move], wanted.index(move)
         for order, nodes in listing.items():
-            if order == ORDER.replace(move, "") and len(code.moves) < len(ORDER):
+            if order == wanted.replace(move, "") and len(code.moves) < len(ORDER):
                 message = f"The moves are tried here. Look for {name} among them."
                 yield Clue(nodes[min(at, len(nodes) - 1)], message, f"Add the move {name}.")
                 return
             # The call in its turn makes another move, or none that can be read.
-            is_other = order[at : at + 1] not in (move, "") and order[:at] + move + order[at + 1 :] == ORDER
-            if is_other or (order == ORDER.replace(move, "") and code.moves[at] not in nodes):
+            is_other = order[at : at + 1] not in (move, "") and order[:at] + move + order[at + 1 :] == wanted
+            if is_other or (order == wanted.replace(move, "") and code.moves[at] not in nodes):
                 message = f"It is the turn of {name} here. Look at where this move leads."
                 yield Clue((nodes if is_other else code.moves)[at], message, f"Make it lead {name}.")
                 return
@@ -71,7 +72,9 @@ def exit_tests(code: Landmarks) -> list[Node]:
 
     def is_one(test: Node) -> bool:
         then = test.part("consequence")
-        marks = any(mark_named(write.last) == EXIT for write in then.find("assignment_expression"))
+        marks = any(
+            mark_named(write.last, code.variant) == EXIT for write in then.find("assignment_expression")
+        )
         succeeds = then.find("true") and "==" in test.part("condition").text
         moves_on = any(test.part("condition").contains(call) or then.contains(call) for call in code.moves)
         return bool(marks or succeeds) and not moves_on and not then.find("if_statement")
@@ -106,7 +109,7 @@ def unreachable_exit(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
 
 def _listings(code: Landmarks) -> Iterator[Listing]:
     """Each list of moves in the source. One that comes earlier is likelier to decide their order."""
-    in_turn = [call for call in code.moves if not _is_chosen_by_name(call)]
+    in_turn = [call for call in code.moves if not _is_chosen_by_name(code, call)]
     lists = [node for node in code.outline.nodes if node.type == "initializer_list"]
     updates = [
         u
@@ -115,21 +118,21 @@ def _listings(code: Landmarks) -> Iterator[Listing]:
     ]
     candidates = [
         _by_steps([step for call in in_turn for step in _steps_in(call)]),
-        _by_names([name for call in in_turn for name in _names_in(call.part("arguments"))[:1]]),
+        _by_names(code, [name for call in in_turn for name in _names_in(code, call.part("arguments"))[:1]]),
         _by_steps(_table_steps(lists)),
-        *(_by_names(found.children) for found in lists),
-        _by_steps([step for u in updates if not _is_chosen_by_name(u) for step in _steps_in(u)]),
+        *(_by_names(code, found.children) for found in lists),
+        _by_steps([step for u in updates if not _is_chosen_by_name(code, u) for step in _steps_in(u)]),
     ]
     if not any(candidates):  # a loop runs through the enum
-        candidates = [_by_names([found.node.name for found in code.outline.names.all("enumerator")])]
+        candidates = [_by_names(code, [found.node.name for found in code.outline.names.all("enumerator")])]
     return filter(None, candidates)
 
 
-def _is_chosen_by_name(node: Node) -> bool:
+def _is_chosen_by_name(code: Landmarks, node: Node) -> bool:
     """Under `case LEFT:` or `if (move == LEFT)`, the order in which the moves are written means nothing."""
     test = bare(node.enclosing("if_statement").part("condition"))
     label = node.enclosing("case_statement").part("value") or (test.last if test.operator == "==" else test)
-    return mark_named(label) in MOVE_NAMES and not test.contains(node)
+    return mark_named(label, code.variant) in MOVE_NAMES and not test.contains(node)
 
 
 def _steps_in(node: Node) -> list[Step]:
@@ -159,14 +162,15 @@ def _by_steps(steps: list[Step]) -> Listing:
     return {order: [node for node, _, _ in steps] for order in orders}
 
 
-def _names_in(node: Node) -> list[Node]:
+def _names_in(code: Landmarks, node: Node) -> list[Node]:
     names = node.find("identifier", "field_identifier", "char_literal", "string_literal")
-    return [name for name in names if mark_named(name) in MOVE_NAMES]
+    return [name for name in names if mark_named(name, code.variant) in MOVE_NAMES]
 
 
-def _by_names(nodes: list[Node]) -> Listing:
-    named = [node for node in nodes if mark_named(node) in MOVE_NAMES]
-    return {"".join(map(mark_named, named)): named} if len(named) in (len(ORDER) - 1, len(ORDER)) else {}
+def _by_names(code: Landmarks, nodes: list[Node]) -> Listing:
+    named = [node for node in nodes if mark_named(node, code.variant) in MOVE_NAMES]
+    order = "".join(mark_named(node, code.variant) for node in named)
+    return {order: named} if len(named) in (len(ORDER) - 1, len(ORDER)) else {}
 
 
 def _counting_down(code: Landmarks) -> list[Node]:

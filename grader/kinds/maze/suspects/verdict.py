@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from grader.analysis.syntax import Node
-from grader.kinds.maze.formats import FIRST_HEADING, NO_SOLUTION, SOLUTION_HEADING
 from grader.kinds.maze.landmarks import Landmarks, statement_of
 from grader.kinds.maze.rubric.maze_classes import SEARCH, TO_STRING
 from grader.kinds.maze.suspects.clue import Clue, bare, only
@@ -11,9 +10,11 @@ from grader.kinds.maze.suspects.text import drawings, printing
 from grader.model.results import Mistake
 
 _CHOICES = ("if_statement", "conditional_expression", "switch_statement")
-_CHOOSE = (
-    f'Print "{SOLUTION_HEADING}" and the maze if the search returns true, and otherwise "{NO_SOLUTION}".'
-)
+
+
+def _choose(code: Landmarks) -> str:
+    solution, denial = code.variant.solution, code.variant.unsolvable
+    return f'Print "{solution}" and the maze if the search returns true, and otherwise "{denial}".'
 
 
 def searched_twice(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
@@ -32,7 +33,7 @@ def never_searched(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
             yield Clue(
                 node, "Look at what this function does to start the search.", "Call the recursive function."
             )
-        for node in only(printing(code, SOLUTION_HEADING)) if not wrappers else ():
+        for node in only(printing(code, code.variant.solution)) if not wrappers else ():
             yield Clue(node, "Nothing has run the search when this is printed.", f"Call {SEARCH}() first.")
 
 
@@ -50,12 +51,14 @@ def ignored(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
             choice.part("condition").find("call_expression", "field_expression") for choice in choices
         ):
             yield Clue(
-                call, "The search returns whether it found a path. Look at what becomes of that.", _CHOOSE
+                call,
+                "The search returns whether it found a path. Look at what becomes of that.",
+                _choose(code),
             )
 
 
 def reversed_test(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
-    for denial in only(printing(code, NO_SOLUTION)):
+    for denial in only(printing(code, code.variant.unsolvable)):
         choice = denial.enclosing(*_CHOICES)
         test = bare(choice.part("condition"))
         compared = f"{test.operator} {test.last.type}"
@@ -68,29 +71,31 @@ def reversed_test(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
 
 
 def always_a_denial(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
-    for denial in only(printing(code, NO_SOLUTION)):
-        for solution in only(printing(code, SOLUTION_HEADING)):
+    for denial in only(printing(code, code.variant.unsolvable)):
+        for solution in only(printing(code, code.variant.solution)):
             if _always_runs(denial, after=solution):
-                yield Clue(denial, "Look at when this line runs.", _CHOOSE)
+                yield Clue(denial, "Look at when this line runs.", _choose(code))
 
 
 def always_a_solution(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
-    denials = printing(code, NO_SOLUTION)
-    for solution in only(printing(code, SOLUTION_HEADING)):
+    denials = printing(code, code.variant.unsolvable)
+    for solution in only(printing(code, code.variant.solution)):
         if denials and _always_runs(solution, after=denials[0]):
-            yield Clue(solution, "Look at whether this line also runs when there is no solution.", _CHOOSE)
+            yield Clue(
+                solution, "Look at whether this line also runs when there is no solution.", _choose(code)
+            )
         elif (
             not denials
             and len(code.searches) == 1
             and not (code.searches[0].enclosing(*_CHOICES).part("alternative"))
         ):
-            yield Clue(code.searches[0], "Look at what is printed when this search fails.", _CHOOSE)
+            yield Clue(code.searches[0], "Look at what is printed when this search fails.", _choose(code))
 
 
 def searched_too_early(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
     for call in code.searches[:1]:
         function = call.enclosing("function_definition")
-        for heading in only(node for node in printing(code, FIRST_HEADING) if function.contains(node)):
+        for heading in only(node for node in printing(code, code.variant.before) if function.contains(node)):
             drawn = [text for text in drawings(function) if text.start < call.start]
             fix = f"Take the first maze's text from {TO_STRING}() before the search."
             if not drawn and call.start < heading.start:
@@ -105,7 +110,9 @@ def stale_solution(code: Landmarks, mistake: Mistake) -> Iterator[Clue]:
         function = call.enclosing("function_definition")
         drawn = drawings(function)
         if drawn and drawn[-1].start < call.start:
-            for heading in only(node for node in printing(code, SOLUTION_HEADING) if function.contains(node)):
+            for heading in only(
+                node for node in printing(code, code.variant.solution) if function.contains(node)
+            ):
                 fix = f"Call {TO_STRING}() again after the search."
                 yield Clue(heading, "Look at when the text of the maze that is printed here was made.", fix)
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from grader.kinds.maze.comparison import extra_text
 from grader.kinds.maze.formats import case_of, maze_of
 from grader.kinds.maze.known_mistakes import HARD_CODED, NEVER_SOLVES
-from grader.kinds.maze.model import DEAD_END, ORDER, WALL, Maze, solve
+from grader.kinds.maze.model import DEAD_END, Maze, solve
 from grader.kinds.maze.unseen.easy_mazes import Skill, missing_skill, solution_in
-from grader.kinds.maze.unseen.near_copies import lookalikes, near_copies, unseeded_copies
+from grader.kinds.maze.unseen.near_copies import has_marks_of, lookalikes, near_copies, unseeded_copies
 from grader.model.runs import JudgedRun, RunProgram, verdict_of
 from grader.sandbox.threads import parallel_map
 
@@ -60,7 +60,7 @@ def _try_copies(judged: JudgedRun, run_program: RunProgram, seed: str) -> Eviden
         if alike and _is_no_accident(alike, copies):
             return alike[0]
         tried = _until_right(unseeded_copies(maze), run_program) if right.solved else ()
-        if replay := next((copy for copy in tried if _has_marks_of(right, copy)), None):
+        if replay := next((copy for copy in tried if _replays(right, copy)), None):
             return replay
     return "unexplained" if copies else "no_copy"
 
@@ -85,13 +85,10 @@ def _is_no_accident(alike: list[JudgedRun], copies: list[JudgedRun]) -> bool:
     return not all(judged.run.failure for judged in alike) or len({*alike, *copies}) > _CRASHES_BY_CHANCE
 
 
-def _has_marks_of(right: Maze, judged: JudgedRun) -> bool:
-    """Whether the output for a copy has the fixed maze's marks wherever both are open, and no new step."""
-    drawn = solution_in(judged.run.output, right.shape)
-    return drawn is not None and all(
-        mark == stored or cell == WALL or (stored == WALL and mark not in ORDER)
-        for mark, stored, cell in zip(drawn.cells, right.cells, maze_of(judged.case).cells, strict=True)
-    )
+def _replays(right: Maze, judged: JudgedRun) -> bool:
+    copy = maze_of(judged.case)
+    drawn = solution_in(judged.run.output, copy)
+    return drawn is not None and has_marks_of(right, copy, drawn)
 
 
 def _skills_to_show(right: Maze, solved: list[Maze], *, suspect: bool) -> list[Skill]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
 
-from grader.kinds.maze.direction_orders import orders_behind
+from grader.kinds.maze.direction_orders import orders_alike
 from grader.kinds.maze.generate import pick
 from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Shape, follow, solve
 
@@ -47,8 +47,18 @@ def unseeded_copies(maze: Maze, wanted: int = _COPIES) -> list[Maze]:
 
     if not right.solved:
         return list(islice(copies(_early_walls(maze), _keeps_most_dead_ends), 1))
-    kinds = (copies(kind(right), _same_search) for kind in (_detours, _cut_dead_ends, _blocked_steps))
+    edits = (_detours, *[_cut_dead_ends] * maze.variant.shows_dead_ends, _blocked_steps)
+    kinds = (copies(kind(right), _same_search) for kind in edits)
     return list(islice((copy for kind in kinds for copy in islice(kind, _EDITS_OF_A_KIND)), wanted))
+
+
+def has_marks_of(right: Maze, copy: Maze, drawn: Maze) -> bool:
+    """Whether a drawing of the copy has the fixed maze's marks wherever both are open, and no new step."""
+    cells = zip(drawn.printed, right.printed, drawn.cells, right.cells, copy.cells, strict=True)
+    return all(
+        printed == stored_as or cell == WALL or (stored == WALL and mark not in ORDER)
+        for printed, stored_as, mark, stored, cell in cells
+    )
 
 
 def _detours(right: Maze) -> Iterator[dict[int, str]]:
@@ -90,6 +100,8 @@ def _same_search(maze: Maze, copy: Maze) -> bool:
     new = [(cell, answer.cells[cell]) for cell in changed if answer.cells[cell] not in _UNVISITED]
     if len(new) > _MAX_NEW_STEPS or not any(maze.cells[cell] == copy.cells[cell] for cell in changed):
         return False
+    if has_marks_of(right, copy, answer):  # what has changed does not show in this variant
+        return False
     steps, sides = _steps_and_sides(right)
     return (
         all(mark in ORDER and (mark, shape.locate(cell)[_AXIS[mark]]) in steps for cell, mark in new)
@@ -118,10 +130,7 @@ def _far_sides(shape: Shape, cell: int) -> frozenset[int]:
     return frozenset(axis for axis in range(3) if place[axis] == last[axis])
 
 
-@functools.lru_cache(16)
-def _orders(maze: Maze) -> frozenset[str]:
-    right = solve(maze)
-    return orders_behind(maze, follow(right), right.cells)[1]
+_orders = functools.lru_cache(16)(orders_alike)
 
 
 def _with_random_flips(copy: Maze, maze: Maze, rng: Random) -> Maze:
@@ -144,7 +153,11 @@ def _is_spare(maze: Maze) -> Callable[[int], bool]:
 
     def is_spare(cell: int) -> bool:
         # A search without bounds tests also sees across the end of a row, so those cells count as beside.
-        visited = sum(marks[cell + step] not in _UNVISITED for step in steps if 0 <= cell + step < size)
+        beside = [marks[cell + step] for step in steps if 0 <= cell + step < size]
+        visited = sum(mark not in _UNVISITED for mark in beside)
+        # Where dead ends do not show, a search may have been anywhere. So no new opening may join two cells.
+        if not maze.variant.shows_dead_ends and marks[cell] == WALL and len(beside) - beside.count(WALL) > 1:
+            return False
         return not visited if right.solved else marks[cell] != WALL and visited <= 1
 
     return is_spare
@@ -153,7 +166,7 @@ def _is_spare(maze: Maze) -> Callable[[int], bool]:
 def _has_spare_marks(maze: Maze) -> bool:
     """An answer without walls, or without unvisited cells, does not show how a program draws them."""
     right = solve(maze)
-    return not right.solved or (OPEN in right.cells and WALL in right.cells)
+    return not right.solved or (set(right.printed) >= set(maze.variant.printed(_UNVISITED)))
 
 
 def _scattered(items: Sequence[int]) -> Iterator[int]:
