@@ -223,9 +223,10 @@ WRONG_HEADINGS = KnownMistake(
 WRONG_UNSOLVABLE_TEXT = KnownMistake(
     "headings",
     "wrong unsolvable message",
-    "You are right that there is no solution, but your words for that are not the expected ones.",
+    "You are right that there is no solution, but you say it in other words.",
     lambda variant: (
-        f'"{variant.unsolvable}" comes right after the first maze. Letter case and punctuation count.'
+        f'In this lab the words for that are "{variant.unsolvable}". They come right after the first maze. '
+        "Letter case and punctuation count."
     ),
     {"": _text(unsolvable="No solution.")},
 )
