@@ -3,7 +3,13 @@
 from msgspec.structs import replace
 
 from grader.analysis.review import SourceReview
-from grader.judge.rows import explain_rows, judge_rows, odd_input_advice, small_failing_input
+from grader.judge.rows import (
+    explain_rows,
+    judge_rows,
+    odd_input_advice,
+    small_failing_input,
+    with_explanations,
+)
 from grader.lab.kind import Lab
 from grader.lab.options import Options
 from grader.model.results import MEMORY_FAULTS, Assessment
@@ -20,6 +26,7 @@ def assessment_of(
     progress = lab.kind.progress(review.outline, judged_runs) if judged_runs else None
     so_far = [lab.kind.mistakes_so_far(review.outline, judged) for judged in judged_runs if progress]
     rows = explain_rows(lab, judged_runs, program.run, so_far)
+    rows = with_explanations(lab, rows, judged_runs, program.run)
     smallest = None if progress else small_failing_input(lab, judged_runs, program)
     advice = [
         *memory.advice,
@@ -30,11 +37,9 @@ def assessment_of(
         if all(judged.passed for judged in judged_runs):
             advice[:0] = odd_input_advice(lab, program, options.threads)
     # The deduction is taken once, and only from the tests' points.
-    memory_matters = (
-        not review.findings
-        and any(judged.passed for judged in judged_runs)
-        and not MEMORY_FAULTS.isdisjoint(lab.config.deduction.kinds)
-    )
+    memory_matters = not review.findings and not MEMORY_FAULTS.isdisjoint(lab.config.deduction.kinds)
+    doubts = tuple(memory.concerns if memory_matters else ())
+    has_points = any(judged.passed for judged in judged_runs)
     return Assessment(
         status="graded",
         tests=rows,
@@ -44,7 +49,8 @@ def assessment_of(
         review=review.rows,
         advice=tuple(advice),
         notes=tuple(memory.notes),
-        suspicions=(*(memory.concerns if memory_matters else ()), *review.concerns),
+        suspicions=(*(doubts if has_points else ()), *review.concerns),
+        suspicions_if_given_back=() if has_points else doubts,
         smallest=smallest,
         progress=progress,
     )

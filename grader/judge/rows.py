@@ -1,5 +1,6 @@
 """Judges the runs on the lab's inputs, and explains each that fails."""
 
+import functools
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -59,6 +60,17 @@ def explain_rows(
             )
         rows.append(row)
     return tuple(rows)
+
+
+def with_explanations(
+    lab: Lab, rows: Sequence[Row], judged_runs: list[JudgedRun], run_program: RunProgram
+) -> tuple[Row, ...]:
+    """Adds the mistakes that explain each failed test completely, whether the lab prices them or not."""
+    if all(judged.passed for judged in judged_runs):
+        return tuple(rows)
+    told = [mistake for row in rows if row.diagnosis for mistake in row.diagnosis.mistakes]
+    found = lab.kind.act_out(judged_runs, told, run_program, functools.partial(passes, lab))
+    return tuple(replace(row, explained_by=kinds) for row, kinds in zip(rows, found, strict=True))
 
 
 def small_failing_input(lab: Lab, judged_runs: list[JudgedRun], program: Program) -> FailingInput | None:

@@ -1,6 +1,7 @@
 """The only arithmetic on points: it scores an assessment, and applies the instructor's marks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import combinations
 
 from msgspec.structs import asdict, replace
 
@@ -8,6 +9,7 @@ from grader.lab.config import DEDUCTION, LATE, TOTAL, Config
 from grader.lab.kind import Lab
 from grader.model.results import (
     Assessment,
+    Charge,
     Deduction,
     Lateness,
     Points,
@@ -69,14 +71,16 @@ def score(
         for row, title in zip(lab.rubric.rows, titles, strict=True)
     ]
     tests = tuple(replace(row, **points_of(row.id, row.verdict == "pass")) for row in rows)
+    prices = {kind: _tidy(points) for kind, points in lab.config.mistakes.items()}
+    tests, charges = _with_partial_credit(tests, prices)
     marks = [reviewed.get(name) or ReviewRow(name, "not_checked", "") for name in lab.config.review]
     review = tuple(replace(row, **points_of(row.id, row.state == "earned")) for row in marks)
     taken = abs(given.get(DEDUCTION, most[DEDUCTION] if found.findings else 0))
-    left = sum(row.points for row in tests) - taken
+    left = sum(row.points for row in tests) + sum(charge.points for charge in charges) - taken
     deduction = Deduction(-taken, found.findings, DEDUCTION in given, waived=_tidy(max(0, -left)))
     deductions = (deduction,) if found.findings or taken else ()
     total = max(0, left) + sum(row.points for row in review)
-    asked = (*(Question(*question) for question in _questions(found)), *questions)
+    asked = (*(Question(*question) for question in _questions(found, charged=bool(charges))), *questions)
     unsettled = [question for question in asked if question.held or not {question.row, TOTAL} & given.keys()]
     return Submission(
         **asdict(student),
@@ -85,6 +89,8 @@ def score(
         max_score=_tidy(most[TOTAL] - sum(row.max_points for row in tests if row.bonus)),
         max_deduction=most[DEDUCTION],
         deductions=deductions,
+        prices=prices,
+        charges=charges,
         needs_person=(*unsettled, *_conflict(given, _tidy(total))),
         comments=tuple(
             item.comment if name == TOTAL else f"{name}: {item.comment}"
@@ -94,6 +100,38 @@ def score(
         adjusted=bool(given),
         total_adjustment=_tidy(given[TOTAL] - total) if TOTAL in given else None,
     )
+
+
+def charged(submission: Submission) -> Points:
+    """What its priced mistakes cost together: 0 or less."""
+    return _tidy(sum(charge.points for charge in submission.charges))
+
+
+def covered_by(kinds: Collection[str], tests: Sequence[Row]) -> list[Row]:
+    """The failed tests that these mistakes explain completely. A test with a mark keeps its mark."""
+    return [row for row in tests if row.explained_by and not row.adjusted and {*row.explained_by} <= {*kinds}]
+
+
+def _with_partial_credit(
+    tests: Sequence[Row], prices: Mapping[str, Points]
+) -> tuple[tuple[Row, ...], tuple[Charge, ...]]:
+    """Charges the priced mistakes that leave the student the most, which may be none of them."""
+
+    def gain(kinds: Sequence[str]) -> Points:
+        return _tidy(sum(row.max_points for row in covered_by(kinds, tests)) - sum(prices[k] for k in kinds))
+
+    made = [kind for kind in prices if any(kind in row.explained_by for row in tests)]
+    best = max((kinds for size in range(len(made) + 1) for kinds in combinations(made, size)), key=gain)
+    back = {row.id: row for row in covered_by(best, tests)}
+    rows = (
+        replace(row, given_back=row.id in back, points=row.max_points if row.id in back else row.points)
+        for row in tests
+    )
+    charges = (
+        Charge(kind, -prices[kind], tuple(row.id for row in back.values() if kind in row.explained_by))
+        for kind in best
+    )
+    return tuple(rows), tuple(charges)
 
 
 def less_lateness(submission: Submission, lateness: Lateness, percent_per_day: float) -> Submission:
@@ -115,13 +153,14 @@ def before_lateness(submission: Submission) -> Submission:
     return replace(submission, score=_tidy(submission.score - submission.lateness.points), lateness=None)
 
 
-def _questions(found: Assessment) -> list[tuple[str, str]]:
+def _questions(found: Assessment, *, charged: bool) -> list[tuple[str, str]]:
     if found.outdated:
         return [(TOTAL, found.outdated)]
     if found.status in ("unreadable", "grader_error", "missing"):
         return [(TOTAL, found.problem)]
     doubts = [(TOTAL, concern) for concern in found.concerns]
-    doubts += [(DEDUCTION, suspicion) for suspicion in found.suspicions]
+    suspicions = (*found.suspicions, *(found.suspicions_if_given_back if charged else ()))
+    doubts += [(DEDUCTION, suspicion) for suspicion in suspicions]
     return doubts + [(row.id, row.message) for row in found.review if row.state == "needs_person"]
 
 

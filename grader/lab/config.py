@@ -17,6 +17,7 @@ from grader.support.files import read_text
 FORMAT = 1
 DEDUCTION, TOTAL = "deduction", "total"  # names that adjustments use beside those of the tests
 LATE = "late"  # another, but only in a lab that has [late]
+MISTAKES = "mistakes"  # a column and a pytest test, in a lab that has [mistakes]
 _CHOICES = ("kind", "kinds", "languages", "comparison", "hints", "allow")
 
 Worth = Annotated[float, Meta(ge=0, le=1e6)]
@@ -78,6 +79,7 @@ class Config(_Table, frozen=True, kw_only=True):
     rows: Annotated[tuple[RowConfig, ...], Meta(min_length=1, max_length=200)]
     deduction: DeductionConfig = DeductionConfig()
     review: dict[Name, Worth] = {}
+    mistakes: dict[str, Worth] = {}
     late: LateConfig | None = None
     limits: Limits = Limits()
     compiler: CompilerConfig = CompilerConfig()
@@ -119,7 +121,7 @@ def _refuse_bad_rows(path: Path, config: Config) -> None:
 
 
 def _refuse_names_used_twice(path: Path, config: Config) -> None:
-    taken = {DEDUCTION, TOTAL, LATE} if config.late else {DEDUCTION, TOTAL}
+    taken = {DEDUCTION, TOTAL, *[LATE] * bool(config.late), *[MISTAKES] * bool(config.mistakes)}
     names: dict[Keys, str] = {("rows", index, "id"): row.id for index, row in enumerate(config.rows)}
     for keys, name in (names | {("review", name): name for name in config.review}).items():
         if name.casefold() in taken:

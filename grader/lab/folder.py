@@ -44,6 +44,11 @@ def without_cases(folder: Path, config: Config, kind: Kind) -> Lab:
     for name in config.review:
         if name not in kind.review_rows and (guess := did_you_mean(name, kind.review_rows, 0.8)):
             raise bad_value(folder / "lab.toml", ("review", name), f"unknown key `{name}` in review.{guess}")
+    for name in config.mistakes:
+        if name not in kind.priceable:
+            problem = f"`{name}` in mistakes cannot be priced.{did_you_mean(name, kind.priceable, 0.8)}"
+            known = ", ".join(kind.priceable) or f"none, in a {config.kind} lab"
+            raise bad_value(folder / "lab.toml", ("mistakes", name), f"{problem} Those that can: {known}.")
     own = {path.name: read_text(path, 1) for path in sorted(folder.glob("provided/[!.]*")) if path.is_file()}
     rows, withheld = (tuple(row for row in config.rows if bool(row.input) == here) for here in (True, False))
     return Lab(folder, replace(config, rows=rows), kind, (), {**kind.provided, **own}, withheld=withheld)

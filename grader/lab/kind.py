@@ -24,7 +24,7 @@ from grader.model.results import (
     ReviewRow,
     Suspect,
 )
-from grader.model.runs import Case, JudgedRun, RunAndJudge, RunProgram
+from grader.model.runs import Case, JudgedRun, Passes, RunAndJudge, RunProgram
 from grader.model.value import Value
 from grader.support.errors import InputError
 
@@ -86,6 +86,7 @@ class Kind:
     provided_in: tuple[Path, ...] = ()
     handout: ClassVar[Mapping[str, str]] = {}  # example code, which is no sign of copying
     review_rows: tuple[str, ...] = ()  # those that `review` can decide
+    priceable: tuple[str, ...] = ()  # the kinds of mistake that `act_out` can name
     late_advice: tuple[str, ...] = ()  # the kinds of advice that an unfinished program is spared
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
@@ -121,6 +122,16 @@ class Kind:
     def diagnose(self, judged_runs: Sequence[JudgedRun], run_program: RunProgram) -> list[list[Mistake]]:
         """For each run, the mistakes that the evidence shows."""
         return [[] for _ in judged_runs]
+
+    def act_out(
+        self,
+        judged_runs: Sequence[JudgedRun],
+        told: Sequence[Mistake],
+        run_program: RunProgram,
+        passes: Passes,
+    ) -> list[tuple[str, ...]]:
+        """For each failed run, the kinds of mistake that explain it completely. `told` is the diagnosis."""
+        return [() for _ in judged_runs]
 
     def smallest(self, judged_runs: Sequence[JudgedRun], run_and_judge: RunAndJudge) -> FailingInput | None:
         """A tiny input on which a wrong program makes the same mistake."""

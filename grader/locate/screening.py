@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 
 from grader.locate.edits.edit import Edit
 from grader.locate.switches import Switches
-from grader.model.runs import Case, Run
-from grader.run.program import Passes
+from grader.model.runs import Case, Passes, Run
 from grader.sandbox.threads import parallel_map
 from grader.sandbox.trials import Ending, Trial, TrialResult, Trials
 from grader.support.text import common_length, squeeze

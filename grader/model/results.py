@@ -112,6 +112,8 @@ class Row(Value, frozen=True):
     adjusted: bool = False
     hidden: bool = False
     bonus: bool = False  # its `max_points` are no part of `max_score`
+    explained_by: tuple[str, ...] = ()  # the kinds of mistake that, acted out, give just this wrong output
+    given_back: bool = False  # it has its points, and those mistakes are charged instead
 
     @property
     def is_withheld(self) -> bool:
@@ -187,6 +189,7 @@ class Assessment(Value, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     concerns: tuple[str, ...] = ()  # doubts about which files are the program
     suspicions: tuple[str, ...] = ()  # doubts about the deduction
+    suspicions_if_given_back: tuple[str, ...] = ()  # more, which matter only once a test has points
     smallest: FailingInput | None = None
     suspects: tuple[Suspect, ...] = ()  # the likeliest first
     progress: Progress | None = None
@@ -221,6 +224,14 @@ class Deduction(Value, frozen=True):
     waived: Points = 0  # the part that is not taken, since the tests' points stop at 0
 
 
+class Charge(Value, frozen=True):
+    """What a priced mistake costs in place of the tests that it fails."""
+
+    kind: str
+    points: Points  # 0 or less
+    tests: tuple[str, ...]
+
+
 class Lateness(Value, frozen=True, kw_only=True):
     """What the lab's late policy makes of a submission."""
 
@@ -253,6 +264,8 @@ class Submission(Assessment, frozen=True, kw_only=True):
     max_score: Points
     max_deduction: Points = 0
     deductions: tuple[Deduction, ...] = ()
+    prices: dict[str, Points] = {}  # noqa: RUF012 - msgspec copies it; the lab's [mistakes]
+    charges: tuple[Charge, ...] = ()
     needs_person: tuple[Question, ...] = ()
     comments: tuple[str, ...] = ()
     adjusted: bool = False

@@ -49,4 +49,5 @@ def verdict_of(run: Run, *, right: bool) -> Verdict:
 
 
 RunProgram = Callable[[str], Run]  # runs the student's program on this input
+Passes = Callable[[Case, Run], bool]  # under the lab's comparison
 RunAndJudge = Callable[[Case], JudgedRun]

@@ -7,8 +7,9 @@ from typing import Any
 import pytest
 
 from grader.intake import single
+from grader.judge.score import charged
 from grader.kinds import load_lab
-from grader.lab.config import DEDUCTION
+from grader.lab.config import DEDUCTION, MISTAKES
 from grader.lab.folder import find_lab
 from grader.model.results import Finding, Place, Submission, Suspect
 from grader.pipeline import grade_submission
@@ -36,7 +37,7 @@ class RubricPlugin:
             return None
         config = self.lab.rubric
         rows = {f"row_{row.id}": row.id for row in config.rows} | {
-            name: name for name in (DEDUCTION, *config.review)
+            name: name for name in (DEDUCTION, *config.review, *[MISTAKES] * bool(config.mistakes))
         }
         items: list[pytest.Item | pytest.Collector] = [
             RowTest.from_parent(collector, name=name, nodeid=f"rubric::{name}", row=row, plugin=self)
@@ -57,6 +58,9 @@ class RowTest(pytest.Item):
 
     def runtest(self) -> None:
         submission = self._plugin.submission
+        if self._row == MISTAKES and submission.prices:
+            self._test_charges(submission)
+            return
         line = next(line for line in feedback.rubric(submission) if line.name == self._row)
         self.user_properties.append(("points", line.points))
         if submission.status == "build_failed":
@@ -68,6 +72,11 @@ class RowTest(pytest.Item):
             pytest.xfail(f"a bonus: {self._why(submission)[0]}")
         if not line.good:
             pytest.fail("\n".join(self._why(submission)), pytrace=False)
+
+    def _test_charges(self, submission: Submission) -> None:
+        self.user_properties.append(("points", str(charged(submission))))
+        if lines := feedback.charge_lines(submission):
+            pytest.fail("\n".join(f"{x.title}: {x.points}, {x.result}" for x in lines), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self._plugin.path, 0, self.name

@@ -47,11 +47,13 @@ def _without_hidden(whole: Submission) -> Submission:
         fingerprint=whole.fingerprint,
     )
     reasons = {told.problem, *told.concerns, *told.suspicions, *(row.message for row in whole.review)}
-    reasons.add(whole.lateness.doubt if whole.lateness else "")
+    reasons |= {*told.suspicions_if_given_back, whole.lateness.doubt if whole.lateness else ""}
+    seen = {kind for row in told.tests for kind in row.explained_by}
     return replace(
         whole,
         **asdict(shown),
         deductions=tuple(replace(deduction, findings=findings) for deduction in whole.deductions),
+        charges=tuple(one if one.kind in seen else replace(one, kind=_HIDDEN.kind) for one in whole.charges),
         needs_person=tuple(
             one if one.reason in reasons else Question(one.row, "This needs manual review.", one.held)
             for one in whole.needs_person
@@ -82,11 +84,13 @@ def _hidden_row(row: Row) -> Row:
         adjusted=row.adjusted,
         hidden=True,
         bonus=row.bonus,
+        given_back=row.given_back,
     )
 
 
 def _open_row(row: Row, told: Row | None) -> Row:
     """The two assessments may disagree, as when a program's output is random."""
+    row = replace(row, explained_by=told.explained_by if told else ())
     if told and (told.verdict == "pass") == (row.verdict == "pass") and row.verdict != "not_run":
         return replace(
             row, verdict=told.verdict, diagnosis=told.diagnosis, difference=told.difference, note=told.note

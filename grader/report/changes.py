@@ -1,6 +1,6 @@
 """Whose score moved between two runs, and why."""
 
-from grader.judge.score import before_lateness, maxima_of
+from grader.judge.score import before_lateness, charged, maxima_of
 from grader.model.results import Results, Submission
 from grader.report import feedback
 
@@ -30,6 +30,7 @@ def _cause(then: Submission, now: Submission) -> str:
         "the submission changed": then.fingerprint != now.fingerprint,
         "the lab changed": "" != then.lab_fingerprint != now.lab_fingerprint != "",
         "the points changed": maxima_of(then) != maxima_of(now),
+        "the prices of mistakes changed": then.prices != now.prices,
         f"the compiler changed from {then.compiler} to {now.compiler}": (
             then.language == now.language and "" != then.compiler != now.compiler != ""
         ),
@@ -47,7 +48,7 @@ def _percent_off(submission: Submission) -> float:
 
 def _what_differs(then: Submission, now: Submission) -> str:
     old, new = (
-        {"late": f"{_percent_off(s)}% off"}
+        {"late": f"{_percent_off(s)}% off", "priced mistakes": str(charged(s))}
         | {line.name: f"{line.result} {line.points}" for line in feedback.rubric(s)}
         for s in (then, now)
     )

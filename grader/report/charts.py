@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from grader.model.results import Submission
+from grader.judge.score import covered_by
+from grader.model.results import Points, Submission
 from grader.model.value import Value
 from grader.report import feedback
 
@@ -16,6 +17,21 @@ class Bar(Value, frozen=True):
     title: str  # of the list that it leads to
     members: list[int]  # positions in the class
     meaning: str = ""
+
+
+class Offer(Value, frozen=True):
+    """Whom a price for one kind of mistake helps, beside the prices that are set."""
+
+    kind: str
+    price: Points | None
+    helped: list[int]  # they get a test back, if the price is low enough
+    with_others: list[int]  # they do only if another kind is priced too
+
+    @property
+    def how_many(self) -> str:
+        return f"{len(self.helped)}" + f" (+{len(self.with_others)} with other kinds)" * bool(
+            self.with_others
+        )
 
 
 def scores(submissions: Sequence[Submission]) -> list[Bar]:
@@ -60,3 +76,32 @@ def mistakes(submissions: Sequence[Submission]) -> list[Bar]:
         meanings = (meaning for meaning, _ in Counter(told.values()).most_common(_MEANINGS))
         bars.append(Bar(label, f"Mistake: {label}", list(told), " Or: ".join(meanings)))
     return sorted(bars, key=lambda bar: -len(bar.members))
+
+
+def offers(submissions: Sequence[Submission]) -> list[Offer]:
+    """For each kind of mistake that is priced or could be, the most helpful first."""
+    prices = submissions[0].prices
+    made = [{kind for row in s.tests if not row.adjusted for kind in row.explained_by} for s in submissions]
+    found = []
+    for kind in sorted(set(prices).union(*made)):
+        offer = Offer(kind, prices.get(kind), [], [])
+        for index, submission in enumerate(submissions):
+            if any(kind in row.explained_by for row in covered_by({kind, *prices}, submission.tests)):
+                offer.helped.append(index)
+            elif kind in made[index]:
+                offer.with_others.append(index)
+        found.append(offer)
+    return sorted(found, key=lambda offer: -len(offer.helped))
+
+
+def partial_credit(submissions: Sequence[Submission]) -> list[Bar]:
+    bars = []
+    for offer in offers(submissions):
+        paying = sum(any(charge.kind == offer.kind for charge in s.charges) for s in submissions)
+        meaning = (
+            "Not priced." if offer.price is None else f"Priced at {offer.price}, and charged to {paying}."
+        )
+        if offer.with_others:
+            meaning += f" {len(offer.with_others)} more would need a price for another kind too."
+        bars.append(Bar(offer.kind, f"Get tests back with a price for {offer.kind}", offer.helped, meaning))
+    return bars

@@ -95,6 +95,8 @@ def rubric(submission: Submission) -> list[Line]:
 def _test_line(row: Row) -> Line:
     title = f"{row.title} (hidden)" if row.hidden and row.title != HIDDEN_TITLE else row.title
     line = _line(row, title, VERDICTS[row.verdict], row.verdict, "pass")
+    if row.given_back:
+        line = replace(line, result=f"{line.result}, points given back")
     if not row.bonus:
         return line
     # Without its maximum, so that both the points and the maxima add up to the score's.
@@ -123,7 +125,7 @@ def _deduction(submission: Submission) -> Line:
 
 def corrections(submission: Submission) -> list[Line]:
     """The lines that must follow the rubric's for the points to add up to the score."""
-    lines = [
+    lines = charge_lines(submission) + [
         Line("limit", "on the deduction", "test points stop at 0", f"{deduction.waived:+}", None)
         for deduction in submission.deductions
         if deduction.waived
@@ -132,6 +134,21 @@ def corrections(submission: Submission) -> list[Line]:
         result = f"set by hand to {before_lateness(submission).score}"
         lines.append(Line("total", "the whole score", result, f"{submission.total_adjustment:+}", None))
     return lines + late_lines(submission)
+
+
+def in_words(kind: str) -> str:
+    """A kind of mistake."""
+    return kind.replace("_", " ").replace("unknown", "unexplained output")
+
+
+def charge_lines(submission: Submission) -> list[Line]:
+    """A line for each priced mistake that is charged in place of its tests."""
+    lines = []
+    for charge in submission.charges:
+        tests = named([row for row in submission.tests if row.id in charge.tests], submission)
+        result = f"once, in place of {tests[0].lower()}{tests[1:]}"
+        lines.append(Line("mistake", in_words(charge.kind), result, str(charge.points), False))
+    return lines
 
 
 def late_lines(submission: Submission) -> list[Line]:
@@ -165,7 +182,11 @@ def short_rubric(submission: Submission) -> list[Line]:
             yield Line(name, "", result, shown, first.good)
 
     deduction = replace(_deduction(submission), name="Memory, containers")
-    limits = (replace(line, name=line.name.capitalize()) for line in corrections(submission))
+    charges = charge_lines(submission)
+    limits = (
+        replace(line, name=line.name.capitalize() + f": {line.title}" * (line in charges))
+        for line in corrections(submission)
+    )
     groups = (
         [row for row in submission.tests if (row.bonus, row.hidden) == group]
         for group in product((False, True), repeat=2)
@@ -180,7 +201,8 @@ def short_rubric(submission: Submission) -> list[Line]:
 
 def notes(submission: Submission) -> list[str]:
     told = {finding.message for finding in submission.findings}
-    doubts = [doubt for doubt in (*submission.concerns, *submission.suspicions) if doubt not in told]
+    more = submission.suspicions_if_given_back if submission.charges else ()
+    doubts = [doubt for doubt in (*submission.concerns, *submission.suspicions, *more) if doubt not in told]
     passed = [row for row in submission.tests if row.note and row.verdict == "pass"]
     return [*submission.notes, *doubts, *(f"{named(passed, submission)}: {row.note}" for row in passed[:1])]
 
@@ -193,8 +215,7 @@ def faults(submission: Submission) -> dict[str, str]:
     for row in submission.tests:
         if row.diagnosis and not row.bonus and not (row.adjusted and row.points == row.max_points):
             for mistake in row.diagnosis.mistakes:
-                words = mistake.kind.replace("_", " ").replace("unknown", "unexplained output")
-                found.setdefault(words, mistake.summary)
+                found.setdefault(in_words(mistake.kind), mistake.summary)
     for deduction in submission.deductions:
         if deduction.points or not deduction.adjusted:
             found |= {FINDINGS[finding.kind]: _MEANINGS[finding.kind] for finding in deduction.findings}

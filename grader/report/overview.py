@@ -7,8 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from grader.judge.score import charged
+from grader.lab.config import MISTAKES
 from grader.model.results import Results, Submission
-from grader.report import feedback
+from grader.report import charts, feedback
 from grader.report.terminal import say
 from grader.support.text import count, excerpt
 
@@ -30,6 +32,9 @@ def show_class(console: Console, results: Results) -> None:
     say(console, "Tests: + passed, x failed, . not run", style="dim")
     if len(submissions) > _MAX_LINES:
         say(console, f"... and {len(submissions) - _MAX_LINES:,} more in report.html.")
+    if offers := [offer for offer in charts.offers(submissions) if offer.price is None]:
+        counts = ", ".join(f"{offer.kind} {offer.how_many}" for offer in offers)
+        say(console, f"Students who would get tests back if [mistakes] in lab.toml priced: {counts}.")
     waiting = [submission for submission in submissions if submission.needs_person]
     if waiting:
         console.print()
@@ -46,6 +51,7 @@ def remarks(submission: Submission) -> Iterator[str]:
         yield "Python: C++ rules not applicable"
     flags = {
         "needs manual review": submission.needs_person,
+        "partial credit": submission.charges,
         "adjusted": submission.adjusted,
         "late": submission.late and not (submission.lateness and submission.lateness.days),
     }
@@ -59,6 +65,7 @@ def grade_rows(results: Results) -> list[list[object]]:
     header: list[object] = ["id", "name", "lms_id", "late", "status", "score", "max_score"]
     header += [
         *(row.id for row in first.tests),
+        *[MISTAKES] * bool(first.prices),
         "deduction",
         *(row.id for row in first.review),
         *(("days_late", "late_penalty") if first.lateness else ()),
@@ -68,6 +75,7 @@ def grade_rows(results: Results) -> list[list[object]]:
     for s in results.submissions:
         parts = [
             *(r.points for r in s.tests),
+            *[charged(s)] * bool(first.prices),
             sum(d.points for d in s.deductions),
             *(r.points for r in s.review),
             *((s.lateness.days, s.lateness.points) if s.lateness else ()),

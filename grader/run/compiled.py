@@ -13,13 +13,13 @@ from grader.compiler.toolchain import find_compiler
 from grader.compiler.version import Version
 from grader.lab.kind import Lab
 from grader.lab.options import Options
-from grader.model.runs import Run
+from grader.model.runs import Passes, Run
 from grader.model.sources import Sources
 from grader.run.both_runs import BothRuns, room_for_checker
 from grader.run.endings import run_of
 from grader.run.faults import findings_of
 from grader.run.memory import Locator, read_report
-from grader.run.program import MemoryCheck, Passes, Program
+from grader.run.program import MemoryCheck, Program
 from grader.run.proof import prove_compiler, proven_compiler
 from grader.run.runner import Command, RawRun
 from grader.run.temporary import tmp_library

@@ -1,7 +1,7 @@
 """A submission that is ready to run, in any language."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from grader.compiler.builder import Binary
 from grader.lab.kind import Lab
 from grader.lab.options import Options
 from grader.model.results import Advice, CheckState, Finding
-from grader.model.runs import Case, Run
+from grader.model.runs import Passes, Run
 from grader.model.sources import Sources
 from grader.model.value import Value
 from grader.run.faults import Fault
@@ -17,8 +17,6 @@ from grader.run.runner import Runner, budget_of
 from grader.sandbox.job import Budget
 from grader.sandbox.threads import parallel_map
 from grader.sandbox.workspace import Workspace
-
-Passes = Callable[[Case, Run], bool]
 
 
 class MemoryCheck(Value, frozen=True):

@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.classroom import ADJUSTMENTS, RECORD, RESULTS
 from grader.classroom.adjustments.file import Line, add_lines, digest_of_lines, open_sheet, read_lines
 from grader.classroom.sheet import Sheet, plain_id
-from grader.judge.score import before_lateness, maxima_of
+from grader.judge.score import before_lateness, charged, maxima_of
 from grader.lab.config import DEDUCTION, LATE, TOTAL
 from grader.model.results import Results, ReviewRow, Row, Submission
 from grader.support.files import strictest_mode, write_whole
@@ -81,7 +81,7 @@ def _lines_of(submission: Submission) -> Iterator[dict[str, object]]:
     if submission.deductions and submission.deductions[0].adjusted:
         points[DEDUCTION] = -submission.deductions[0].points
     tested = sum(row.points for row in submission.tests) + sum(d.points for d in submission.deductions)
-    total = max(0, tested) + sum(row.points for row in submission.review)
+    total = max(0, tested + charged(submission)) + sum(row.points for row in submission.review)
     if submission.adjusted and submission.score is not None:
         points |= {TOTAL: submission.score} if not points or abs(submission.score - total) > 1e-6 else {}
     if late and late.adjusted:

@@ -78,8 +78,10 @@ def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
     taken = sum(deduction.points + deduction.waived for deduction in submission.deductions)
     rows.append((taken, 0, "\n".join(finding.message for finding in submission.findings)))
     rows += [(row.points, row.max_points, row.message) for row in submission.review]
+    rows += [(charge.points, 0, "") for charge in submission.charges]
     late = feedback.late_lines(submission)
     rows += [(submission.lateness.points, 0, "")] if late and submission.lateness else []
+    lines = feedback.rubric(submission) + feedback.charge_lines(submission) + late
     tests = [
         {
             "name": f"{line.name}: {line.title} ({line.result})",
@@ -90,7 +92,7 @@ def _for_gradescope(submission: Submission, lab: Lab) -> dict[str, object]:
             "output_format": "text",
             "visibility": "visible",
         }
-        for line, (points, most, output) in zip(feedback.rubric(submission) + late, rows, strict=True)
+        for line, (points, most, output) in zip(lines, rows, strict=True)
     ]
     return {
         **report,
