@@ -21,6 +21,8 @@ _WRAPPERS = (
 _NEW_POINTERS = re.compile(r"\*[\s*]{0,20}(?=\[\s*[^\s\]])")
 # It also misreads the declaration of a pointer to a member, for which a plain pointer serves here.
 _MEMBER_POINTER = re.compile(r"\b(?:\w{1,80} ?:: ?){1,8}(?=\*)")
+# The grammar would take `a < b && c >= 0` or `a < b && c > -1` for a template, so it is shown `<` there.
+_GREATER = re.compile(rb"(?<![<>=-])>(?==|\s*-\s*\d)")
 _USING_LIST = re.compile(r"\busing\s[\w\s:]{1,200},[\w\s:,]{1,2000};")
 
 
@@ -116,7 +118,7 @@ def parse(lines: list[Line]) -> Node:
     text = _NEW_POINTERS.sub(lambda match: match[0].replace("*", " "), text)
     text = _MEMBER_POINTER.sub(lambda match: " " * len(match[0]), text)
     source = _USING_LIST.sub(lambda match: match[0].replace(",", "; using "), text).encode()
-    parsed = Parser(Language(tree_sitter_cpp.language())).parse(source).root_node
+    parsed = Parser(Language(tree_sitter_cpp.language())).parse(_GREATER.sub(b"<", source)).root_node
     root = Node(parsed.type, NOTHING.line, source, 0, len(source))
     root.parent, root.has_error = NOTHING, parsed.has_error
     pending = [(root, parsed)]
@@ -124,7 +126,8 @@ def parse(lines: list[Line]) -> Node:
         cursor = original.walk()
         more = cursor.goto_first_child()
         while more and (raw := cursor.node):
-            node = Node(raw.type, lines[raw.start_point[0]], source, raw.start_byte, raw.end_byte)
+            kind = source[raw.start_byte : raw.end_byte].decode() if raw.type in ("<", "<=") else raw.type
+            node = Node(kind, lines[raw.start_point[0]], source, raw.start_byte, raw.end_byte)
             node.parent, node.last_line = parent, lines[min(raw.end_point[0], len(lines) - 1)]
             if cursor.field_name:
                 parent.parts.setdefault(cursor.field_name, []).append(node)
@@ -132,6 +135,6 @@ def parse(lines: list[Line]) -> Node:
                 parent.children.append(node)
                 pending.append((node, raw))
             else:
-                parent.tokens.append(raw.type)
+                parent.tokens.append(kind)
             more = cursor.goto_next_sibling()
     return root

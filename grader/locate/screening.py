@@ -18,7 +18,7 @@ _RIGHT: Nearness = (1, 2)
 _MAX_MISTAKES = 3
 _MAX_TRIALS = 6000
 _MAX_PARTIAL = 25  # edits that are followed up, though they do not cure the first input
-_BATCH = 600  # edits; the rarer are not tried once a batch holds a cure
+_BATCH = 400  # edits; the rarer are not tried once a batch holds a cure
 
 
 class Screening:

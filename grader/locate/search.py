@@ -39,7 +39,15 @@ class Search:
     ) -> None:
         self._sources, self._found, self._lab, self._assess = sources, found, lab, assess
         self._options = replace(options, instrumented=False)
-        self._cases = [*lab.kind.new_cases(), *sorted(lab.cases, key=lambda case: len(case.input))]
+        # A bonus that the student left out would stand in the way of every cure.
+        failed = {row.id for row in found.tests if row.verdict != "pass"}
+        skipped = {row.id for row in lab.config.rows if row.bonus} & failed
+        wanted = [case for row, case in zip(lab.config.rows, lab.cases, strict=True) if row.id not in skipped]
+        self._cases = [*lab.kind.new_cases(), *sorted(wanted, key=lambda case: len(case.input))]
+        self._fails, self._tests = (
+            failed > skipped,
+            "open " * bool(lab.withheld) + "required " * bool(skipped),
+        )
         self._passes = functools.partial(passes, lab)
 
     def suspects(self) -> list[Suspect]:
@@ -50,7 +58,7 @@ class Search:
                 return []
         for repairs in (*cures, helps):
             tried = self._one_for_each_line(repairs)
-            effect_of = self._removes if repairs is helps or self._found.passes_every_test else self._cures
+            effect_of = self._removes if repairs is helps or not self._fails else self._cures
             effects = parallel_map(effect_of, tried, self._options.threads)
             if proven := [pair for pair in zip(tried, effects, strict=True) if pair[1]]:
                 return [
@@ -100,8 +108,9 @@ class Search:
                 program = Compiled(self._edited(repair), self._lab, space, self._options)
             except BuildError:
                 return ""
-            right = all(self._passes(case, program.run(case.input)) for case in self._cases)
-        return f"all {'open ' * bool(self._lab.withheld)}tests pass" if right else ""
+            runs = parallel_map(lambda case: program.run(case.input), self._cases, self._options.threads)
+        right = all(map(self._passes, self._cases, runs))
+        return f"all {self._tests}tests pass" if right else ""
 
     def _removes(self, repair: Repair) -> str:
         return _removed(self._found, self._assess(self._edited(repair)))

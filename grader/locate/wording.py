@@ -14,16 +14,16 @@ _MAX_LINES, _MAX_WIDTH = 12, 160
 def suspect_of(code: Code, edit: Edit, edits: int, effect: str) -> Suspect:
     """`edits` is how many it took together to have the `effect`."""
     place, column = code.place(edit.at)
-    lines = {code.place(change.site.start)[0] for change in edit.changes}
+    fix = _diff(code, edit)
     if edit.subject in (MISSING_AFTER, MISSING_BEFORE):
         look, column = f"A statement seems to be {edit.subject} this line.", 0
     else:
         look = f"Look at this {edit.subject}."
-    change = "a small change that starts here" if len(lines) > 1 else "one small change here"
+    change = "a small change that starts here" if fix.count("\n") > 1 else "one small change here"
     others = "" if edits == 1 else " and one at each other place shown"
     message = f"{look} With {change}{others}, {effect}."
     column *= column <= len(place.source)
-    return Suspect(place.file, place.line, place.source, message, "verified", column, _diff(code, edit))
+    return Suspect(place.file, place.line, place.source, message, "verified", column, fix)
 
 
 def _diff(code: Code, edit: Edit) -> str:

@@ -36,6 +36,7 @@ SLIPS = {
         "height && col == width && layer == layers",
         "== height",
     ),
+    "read as a template": ("row < 0 || row >= height", "row < 0 || col >= height", "col >= height"),
     "shadowed member": ("    cells = new int**", "    int*** cells = new int**", "int*** cells"),
 }
 

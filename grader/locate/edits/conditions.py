@@ -1,6 +1,7 @@
 """Edits to comparisons and to the logic that joins them."""
 
 import itertools
+import re
 from collections.abc import Iterator
 
 from grader.analysis.syntax import Node
@@ -42,7 +43,7 @@ def condition_edits(code: Code) -> Iterator[Edit]:
             yield from _whole_test(code, test)
             yield from _missing_clauses(code, test) if node.type == "if_statement" else ()
     for node in code.find("return_statement"):
-        if node.first.operator in (*_OTHER_LOGIC, *_OTHER_COMPARISONS):
+        if node.first.operator in (*_OTHER_LOGIC, *_OTHER_COMPARISONS, "!"):
             yield from _missing_clauses(code, node.first)
     for node in code.find("conditional_expression"):
         yes, no = node.part("consequence"), node.part("alternative")
@@ -125,12 +126,20 @@ def _missing_clauses(code: Code, test: Node) -> Iterator[Edit]:
             for v in other_values(code, clause.last)
         ]
     flags = [name for name, v in code.visible(test).items() if code.type_name(v) == "bool"][:_MAX_NAMES]
+    for used in test.find("field_expression")[:1]:
+        fields = code.symbol(used).nearest("class").own("variable")
+        owner = used.text.removesuffix(used.name.text)
+        flags += [owner + field.name for field in fields if code.type_name(field) == "bool"][:_MAX_NAMES]
     added += [(joint, sign + flag) for joint in joints for sign in ("", "!") for flag in flags]
     names = {name.text for name in test.find("identifier")}
     for joint, clause_text in dict.fromkeys(added):
         loose = test.operator in _OTHER_LOGIC and test.operator != joint
         rest = f"({code.of(test)})" if loose else code.of(test)
         # A bound guards what follows it, and a look at a cell needs the bounds before it.
-        text = f"{rest} {joint} {clause_text}" if "[" in clause_text else f"{clause_text} {joint} {rest}"
-        related = clause_text.split()[0] in names
+        text = (
+            f"{rest} {joint} {clause_text}"
+            if "[" in clause_text or "." in clause_text
+            else f"{clause_text} {joint} {rest}"
+        )
+        related = re.split(r"\W", clause_text.lstrip("!"))[0] in names
         yield Edit((variant(test, "test", text),), test.start, "condition", 2 if related else 3)

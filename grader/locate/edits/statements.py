@@ -52,8 +52,19 @@ def _rewritten(code: Code, node: Node) -> Iterator[Edit]:
         inner = inner.first if inner.type == "compound_statement" and len(inner.children) == 1 else inner
         if inner.type == "for_statement" and len(node.text) < 2 * MAX_COPIED:
             yield from _loops_exchanged(code, node, inner)
+    if node.type == "if_statement" and node.parent.type in BLOCKS and len(node.text) < 6 * MAX_COPIED:
+        yield from _without_else(code, node)
     if node.type != "expression_statement":
         return
+    for name, flag in code.visible(node).items():
+        if code.type_name(flag) == "bool" and value.type == "assignment_expression":
+            for test in (name, f"!{name}"):
+                yield edit(f"{{ if ({test}) {code.of(node)} }}", node, "statement", 3, test)
+    if sign.type == "+=" and code.type_name(code.symbol(value.first)) == "string":
+        yield from (
+            edit(with_part(part, text), part, "value", 2, "number")
+            for part, text in _as_text(code, value.last)
+        )
     if value.type == "delete_expression":
         brackets = "" if "[" in value.tokens else "[]"
         yield edit(f"delete{brackets} {code.of(value.last)};", node, "`delete`", 1, f"delete{brackets}")
@@ -66,11 +77,35 @@ def _rewritten(code: Code, node: Node) -> Iterator[Edit]:
         if not source.is_constant and code.type_name(source) == code.type_name(code.symbol(value.first)):
             yield edit(f"{code.of(value.last)} = {code.of(value.first)};", sign, "assignment", 1, "=")
     while value.operator == "<<":
+        if value.last.type == "subscript_expression" and code.outline.types.of(value.last).base.kind != "std":
+            yield edit(with_part(value.last, f"char({code.of(value.last)})"), value.last, "value", 2, "char")
         value = value.first
     if SCREEN.fullmatch(value.text) and value is not node.first:
         for name, symbol in code.visible(node).items():
             if re.search("o.*stream|^fstream|^stringstream", code.type_name(symbol)):
                 yield edit(with_part(value, name), value, "stream", 1, name)
+
+
+def _as_text(code: Code, value: Node) -> Iterator[tuple[Node, str]]:
+    """A number that is added to a string, where its digits were meant."""
+    if value.operator == "+" and value.first.type == "string_literal":
+        value = value.last
+    names = [code.type_name(code.symbol(name)) for name in value.find("identifier")]
+    if set(names) == {"int"} and not value.find("string_literal", "char_literal"):
+        yield value, f"std::to_string({code.of(value)})"
+
+
+def _without_else(code: Code, first: Node) -> Iterator[Edit]:
+    """A chain of `else if` where each test should be made."""
+    clauses, node = [], first
+    while (clause := node.part("alternative")).last.type == "if_statement":
+        clauses.append(clause)
+        node = clause.last
+    for some in [clauses] * (len(clauses) > 1) + [[clause] for clause in clauses[:6]]:
+        text = code.of(first)
+        for clause in some[::-1]:
+            text = text[: clause.start - first.start] + text[clause.last.start - first.start :]
+        yield Edit((variant(first, "statement", text),), some[0].start, "`else`", 2 if len(some) > 1 else 3)
 
 
 def _loops_exchanged(code: Code, outer: Node, inner: Node) -> Iterator[Edit]:
@@ -113,7 +148,10 @@ def _moved(code: Code, node: Node, gaps: list[Gap], index: int) -> Iterator[Edit
     after = [gap for gap in outside if gap.offset >= node.end]
     simple = node.type in ("expression_statement", "return_statement")
     for gap in before[-_NEAR:] + after[:_NEAR]:
-        if (simple or gap.block is gaps[index].block) and gap.can_hold(code, node):
+        same_block = gap.block is gaps[index].block
+        if same_block and node.type == "return_statement" and not gaps[index].after:
+            continue  # it would only cut off what follows
+        if (simple or same_block) and gap.can_hold(code, node):
             yield Edit((_dropped(node), gap.filled(code.of(node))), node.start, "statement's place", 3)
             if node.type == "expression_statement":
                 yield gap.edit(code.of(node), 4)

@@ -169,7 +169,7 @@ def _is_written(code: Code, node: Node) -> bool:
 def _literals(code: Code, node: Node, words: Words) -> Iterator[Edit]:
     text = code.of(node)
     for new in _other_literals(text, words):
-        yield _token(node, new, _SUBJECTS.get(text[0], "value"), 1)
+        yield _token(node, new, _SUBJECTS.get(text[0], "value"), 3 if text.isdigit() and new[0] == "'" else 1)
     if text.isdigit() and int(text) > 1 and node.parent.type != "initializer_list":
         yield from (_token(node, other.name, "number", 2) for other in code.integers(node)[:_MAX_NAMES])
 
@@ -246,7 +246,8 @@ def _reordered(code: Code, node: Node) -> Iterator[Edit]:
         change = within(code, node, "value", *zip(plain, map(code.of, order), strict=True))
         first = next(old for old, new in zip(plain, order, strict=True) if old is not new)
         if change.text != code.of(node):
-            yield Edit((change,), first.start, "order", 1, (node.type, str(list(map(plain.index, order)))))
+            slip = (node.type, str(list(map(plain.index, order))))
+            yield Edit((change,), first.start, "order", 1 if node.arguments else 2, slip)
 
 
 def _is_arithmetic(code: Code, node: Node) -> bool:
