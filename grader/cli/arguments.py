@@ -141,7 +141,7 @@ def make_parser() -> argparse.ArgumentParser:
     expected = command(commands, "lab:expected", "rewrite expected/ from fixtures/")
     audit = command(commands, "audit:audit", "list the known mistakes that the fixtures let through")
     audit.add_argument("--save", type=Path, metavar="DIR", help="write the mazes that catch them there")
-    solve = command(commands, "solve:solve", "run the reference solver", lab=False)
+    solve = command(commands, "solve:solve", "write the answer for one maze, as the lab wants it")
     solve.add_argument("input", type=Path, metavar="IN")
     solve.add_argument("output", type=Path, metavar="OUT")
     for writer in (check, grade, canvas, moodle, gradescope, similar, expected, solve):

@@ -28,16 +28,20 @@ def audit(arguments: Namespace) -> int:
     entries = maze_audit.audit(
         lab.cases, lambda case, text: judge(case, Run(text), lab.comparison, lab.kind).passed
     )
-    offers = list(dict.fromkeys(entry.caught_by for entry in entries if entry.caught_by))
+    offers = list(dict.fromkeys(maze for entry in entries for maze in entry.caught_by))
     columns = ("Known mistake", "Passes every test", "Caught by")
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for entry in entries:
         more = ", ..." if len(entry.passing) > _EXAMPLES else ""
         examples = ", ".join(filter(None, entry.passing[:_EXAMPLES])) + more
         passing = f"{len(entry.passing)} of {entry.forms}" + (f": {examples}" if examples else "")
-        caught_by = f"maze {offers.index(entry.caught_by) + 1}" if entry.caught_by else ""
+        caught_by = ", ".join(f"maze {offers.index(maze) + 1}" for maze in entry.caught_by)
         table.add_row(entry.mistake.title, passing, caught_by, style="bold red" if entry.passing else "")
     console.print(table, "")
+    if unseen := [
+        f"{e.mistake.title} ({', '.join(e.unseen)})".removesuffix(" ()") for e in entries if e.unseen
+    ]:
+        say(console, f"Not counted, since this lab's [maze] makes them right: {'; '.join(unseen)}.")
     if not any(entry.passing for entry in entries):
         say(console, "The fixtures let no known mistake through.")
         return 0

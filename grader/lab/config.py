@@ -1,6 +1,7 @@
 """The schema of `lab.toml`, and its reader. docs/lab.md describes each key."""
 
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -89,11 +90,16 @@ class Config(_Table, frozen=True, kw_only=True):
         return any(row.hidden for row in self.rows)
 
 
-def read_config(path: Path) -> Config:
+def read_tables(path: Path) -> Any:
     try:
-        tables: Any = _with_choices_in_lower_case(tomllib.loads(read_text(path, limit_mb=1)))
+        return _with_choices_in_lower_case(tomllib.loads(read_text(path, limit_mb=1)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from error
+
+
+def read_config(path: Path, without: Collection[str] = ()) -> Config:
+    """`without` names the tables that others read."""
+    tables = {name: table for name, table in read_tables(path).items() if name not in without}
     if tables.get("format", FORMAT) != FORMAT:
         raise bad_value(path, ("format",), f"it has format {tables['format']!r}; this grader reads {FORMAT}.")
     try:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.lab.answer_keys import read_key
 from grader.lab.bad_values import bad_value, did_you_mean
-from grader.lab.config import Config, RowConfig, read_config
+from grader.lab.config import Config, RowConfig, read_tables
 from grader.lab.key_lines import Keys
 from grader.lab.kind import Kind, Lab
 from grader.model.runs import Case
@@ -80,6 +80,7 @@ def _with_digest(lab: Lab) -> Lab:
         "hidden": [row.id for row in lab.rubric.rows if row.hidden],
         "bonus": [row.id for row in config.rows if row.bonus],
         "allow": sorted(set(config.deduction.allow)),
+        "settings": lab.kind.settings,
     }
     # Only where they are set, so that a lab without them keeps its digest.
     newer = [item for item in optional.items() if item[1]]
@@ -94,7 +95,7 @@ def read_fixture(lab: Lab, row: RowConfig) -> str:
 
 
 def _keys(lab: Lab, row: RowConfig, key: str) -> Keys:
-    written = [other.id for other in read_config(lab.folder / "lab.toml").rows]
+    written = [other["id"] for other in read_tables(lab.folder / "lab.toml")["rows"]]
     return "rows", written.index(row.id), key
 
 
@@ -106,8 +107,9 @@ def _checked_case(lab: Lab, row: RowConfig) -> Case:
         raise lab.bad_value(_keys(lab, row, "expected"), f"{path} is missing. {cure}.")
     case = lab.kind.case(lab, row, fixture, read_key(path))
     if case is None:
+        maker = "lab.toml" if lab.kind.has_solver else "the reference"
         raise InputError(
-            f"{path} does not fit fixtures/{row.input} and the reference as they are now. Run `{command}`. "
+            f"{path} does not fit fixtures/{row.input} and {maker} as they are now. Run `{command}`. "
             "If you edited the answer yourself, undo the edit, or add --force to replace it."
         )
     if len(case.expected) * 2 > lab.config.limits.output_mb * MB:

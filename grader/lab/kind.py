@@ -88,6 +88,11 @@ class Kind:
     review_rows: tuple[str, ...] = ()  # those that `review` can decide
     priceable: tuple[str, ...] = ()  # the kinds of mistake that `act_out` can name
     late_advice: tuple[str, ...] = ()  # the kinds of advice that an unfinished program is spared
+    settings: object = None  # what `with_table` has changed, for `Lab.digest`
+
+    def with_table(self, path: Path, keys: Keys, table: object) -> "Kind":
+        """The kind as the table with its name, to which `keys` lead in the `lab.toml` at `path`, sets it."""
+        raise bad_value(path, keys, f"unknown key `{keys[0]}`.")
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
         """The test's input and right answer. None if the key does not fit the fixture."""

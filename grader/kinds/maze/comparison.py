@@ -3,7 +3,7 @@
 import re
 
 from grader.kinds.maze.formats import draw, maze_of
-from grader.kinds.maze.model import EXIT, ORDER, Variant, solve
+from grader.kinds.maze.model import EXIT, MARKS, ORDER, Variant, solve
 from grader.model.runs import Case
 from grader.support.text import squeeze
 
@@ -52,4 +52,6 @@ def _is_solution(drawing: str, variant: Variant) -> bool:
     # Marks may be digits too, so a layer's number is best told by counting.
     layers = enumerate(drawing.split(word)[1:], 1)
     cells = "".join(re.sub(rf"^(?:{n}|\d+){re.escape(ending)}", "", layer) for n, layer in layers)
-    return variant.printed(EXIT) in cells and not set(variant.printed(ORDER)).isdisjoint(cells)
+    # Other marks than the standard ones may well start the text after a maze, so there the start must tell.
+    telling = cells if variant.symbols == MARKS else cells[:1]
+    return variant.printed(EXIT) in cells and not set(variant.printed(ORDER)).isdisjoint(telling)

@@ -1,5 +1,6 @@
 """Seeded mazes. Only `random()` is used, the one method whose sequence Python keeps across versions."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import permutations
 from random import Random
@@ -104,10 +105,10 @@ def flip(maze: Maze, rng: Random) -> Maze:
     return maze.flipped([pick(rng, range(1, maze.shape.size - 1))])
 
 
-def hill_climb(maze: Maze, rng: Random, flaws: Callable[[Maze], int]) -> Maze:
-    """Flip cells, keeping each flip that does no harm, until no flaw is left."""
+def hill_climb(maze: Maze, rng: Random, flaws: Callable[[Maze], int], most_tries: float = math.inf) -> Maze:
+    """Flip cells, keeping each flip that does no harm, until no flaw or no try is left."""
     left = flaws(maze)
-    while left:
+    while left and (most_tries := most_tries - 1) >= 0:
         candidate = flip(flip(maze, rng), rng)
         if (candidate_flaws := flaws(candidate)) <= left:
             maze, left = candidate, candidate_flaws

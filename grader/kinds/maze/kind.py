@@ -11,16 +11,19 @@ from grader.kinds.maze.comparison import extra_text
 from grader.kinds.maze.diagnosis import diagnose
 from grader.kinds.maze.diagnosis.shrink import smallest
 from grader.kinds.maze.difference import difference
-from grader.kinds.maze.formats import case_of, is_answer, maze_of, read_maze
+from grader.kinds.maze.formats import case_of, maze_of, read_maze
 from grader.kinds.maze.generate import loop_free_maze, small_mazes
 from grader.kinds.maze.handout import HANDOUT
+from grader.kinds.maze.keys import with_record
 from grader.kinds.maze.model import OPEN, STANDARD, Maze, Shape, Variant
 from grader.kinds.maze.progress import mistakes_so_far, progress
 from grader.kinds.maze.rubric import review
 from grader.kinds.maze.suspects import suspects
 from grader.kinds.maze.unseen import fail_stored_answers
-from grader.lab.answer_keys import Key, read_key, refuse_to_replace_key
+from grader.kinds.maze.variant_table import read_variant
+from grader.lab.answer_keys import Key
 from grader.lab.config import RowConfig
+from grader.lab.key_lines import Keys
 from grader.lab.kind import Kind, Lab
 from grader.model.results import Advice, Assessment, Difference, Mistake, Progress, ReviewRow, Suspect
 from grader.model.runs import Case, JudgedRun
@@ -45,6 +48,10 @@ class MazeKind(Kind):
 
     def __init__(self, variant: Variant = STANDARD) -> None:
         self.variant = variant
+        self.settings = None if variant == STANDARD else variant
+
+    def with_table(self, path: Path, keys: Keys, table: object) -> "MazeKind":
+        return MazeKind(read_variant(path, keys, table))
 
     def case(self, lab: Lab, row: RowConfig, fixture: str, key: Key) -> Case | None:
         case = self._solved(lab, row, fixture)
@@ -55,10 +62,7 @@ class MazeKind(Kind):
             lab.folder / "expected" / row.expected: self._solved(lab, row, fixture).expected.encode()
             for row, fixture in zip(lab.config.rows, fixtures, strict=True)
         }
-        for path in keys:
-            if not force and path.is_file() and not is_answer(read_key(path).text, self.variant):
-                refuse_to_replace_key(path)
-        return keys
+        return with_record(lab.folder / "expected", keys, self.variant, force=force)
 
     def difference(self, judged: JudgedRun, mistake: Mistake | None) -> Difference | None:
         return difference(judged.case.expected, judged.run.output, maze_of(judged.case), mistake)

@@ -9,6 +9,7 @@ from grader.kinds.maze.formats import case_of, read_maze, write_answer
 from grader.kinds.maze.kind import MazeKind
 from grader.kinds.maze.model import ORDER, STANDARD, follow, solve
 from grader.model.runs import Run
+from grader.support.errors import InputError
 
 RULES = MazeKind()
 MOVES = dict(zip(ORDER, [(0, 0, -1), (0, 0, 1), (0, -1, 0), (0, 1, 0), (-1, 0, 0), (1, 0, 0)], strict=True))
@@ -164,7 +165,7 @@ def asking(program):
             return Run(program(text))
         except OutOfTime:
             return Run("", failure="timeout")
-        except KeyError:
+        except (KeyError, InputError):
             return Run("", failure="crash")
 
     return ask

@@ -46,7 +46,8 @@ def broken_path(maze: Maze, drawn: Maze) -> list[Mistake]:
         arrives = any(side in joined for _, side in shape.neighbours(shape.size - 1))
         # With marks elsewhere too, the path may be whole and only have gaps where a move prints wrongly.
         if not arrives and len(joined) > 1 and len(marked) - len(joined) < 2:
-            return [illegal("Its marks end at {}, short of the exit.", joined[-1])]
+            end = next((cell for cell in reversed(joined) if drawn.cells[cell] == EXIT), joined[-1])
+            return [illegal("Its marks end at {}, short of the exit.", end)]
         return []
 
     if (wall := next((cell for cell in path if maze.cells[cell] == WALL), None)) is not None:

@@ -110,8 +110,8 @@ class Reading:
             self.settle(None)
         else:
             self.unclear = True
-        others = [other.cells for other in self.mazes[2:] if len(other.cells) == self.maze.shape.size]
-        if any(cells != self.mazes[1].cells and self.maze.variant.printed(EXIT) in cells for cells in others):
+        others = (other.as_maze(self.maze) for other in self.mazes[2:] if other.cells != self.mazes[1].cells)
+        if any(other and EXIT in other.cells for other in others):
             self.mistakes.append(known.BOTH_VERDICTS.found())
 
     def _read_unsolvable(self) -> None:
