@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 
 from grader.intake import read_sources, single
-from grader.judge.rows import explain_rows, judge_rows, passes
+from grader.judge.rows import explain_rows, judge_rows, passes, with_explanations
 from grader.kinds import load_lab
 from grader.lab.options import default_options
 from grader.model.results import Row
@@ -32,15 +32,15 @@ PROGRAMS = {f"{t}/{entry['name']}": entry for t in ("wrong", "messy") for entry 
 _LAB = load_lab(Path(__file__).resolve().parents[1])
 
 
-def replay(name: str) -> tuple[Row, ...]:
-    """The program's tests, judged and diagnosed by today's code."""
+def replay(name: str, *, act_out: bool = False) -> tuple[Row, ...]:
+    """The program's tests, judged and diagnosed by today's code; with `act_out`, as for partial credit."""
 
     def recorded_run(text: str) -> Run:
         run = _recordings().get(name, {}).get(_key(name, text))
         assert run, f"This run is not recorded. Run: python -m tools.recordings {name}"
         return msgspec.convert(run, Run)
 
-    return _diagnose(recorded_run)
+    return _diagnose(recorded_run, act_out=act_out)
 
 
 def record(name: str) -> dict[str, Run]:
@@ -55,13 +55,15 @@ def record(name: str) -> dict[str, Run]:
         def recording_run(text: str) -> Run:
             return runs.get(key := _key(name, text)) or runs.setdefault(key, program.run(text))
 
-        _diagnose(recording_run)
+        _diagnose(recording_run, act_out=True)
     return runs
 
 
-def _diagnose(run_program: RunProgram) -> tuple[Row, ...]:
+def _diagnose(run_program: RunProgram, *, act_out: bool) -> tuple[Row, ...]:
     runs = [run_program(case.input) for case in _LAB.cases]
-    return explain_rows(_LAB, judge_rows(_LAB, runs, run_program, "recorded", 1), run_program)
+    judged_runs = judge_rows(_LAB, runs, run_program, "recorded", 1)
+    rows = explain_rows(_LAB, judged_runs, run_program)
+    return with_explanations(_LAB, rows, judged_runs, run_program) if act_out else rows
 
 
 def _key(name: str, text: str) -> str:

@@ -67,12 +67,12 @@ def moves_along(maze: Maze, path: list[int]) -> str:
 
 def nearest(orders: Iterable[str], wanted: str) -> str:
     """The order that is fewest swaps away from the wanted one."""
+    return min(orders, key=lambda order: (swaps(order, wanted), order))
 
-    def swaps(order: str) -> int:
-        ranks = [wanted.index(move) for move in order]
-        return sum(early > late for index, early in enumerate(ranks) for late in ranks[index:])
 
-    return min(orders, key=lambda order: (swaps(order), order))
+def swaps(order: str, wanted: str) -> int:
+    ranks = [wanted.index(move) for move in order]
+    return sum(early > late for index, early in enumerate(ranks) for late in ranks[index:])
 
 
 def _flood(padded: Padded, start: int, pocket_of: list[int], pocket: int) -> list[int]:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from grader.analysis.outline import Outline
 from grader.analysis.syntax import Node
+from grader.kinds.maze.acting_out import PRICEABLE, act_out
 from grader.kinds.maze.comparison import extra_text
 from grader.kinds.maze.diagnosis import diagnose
 from grader.kinds.maze.diagnosis.shrink import smallest
@@ -38,10 +39,12 @@ class MazeKind(Kind):
     provided_in = (Path(__file__).parent,)
     handout = HANDOUT
     review_rows = ("dynamic_array", "interface", "to_string")
+    priceable = PRICEABLE
     late_advice = ("recursion", "enum")
 
     extra_text = staticmethod(extra_text)
     fail_stored_answers = staticmethod(fail_stored_answers)
+    act_out = staticmethod(act_out)
     diagnose = staticmethod(diagnose)
     smallest = staticmethod(smallest)
     mistakes_so_far = staticmethod(mistakes_so_far)

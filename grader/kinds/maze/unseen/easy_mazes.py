@@ -17,7 +17,7 @@ from grader.model.runs import JudgedRun, RunProgram, verdict_of
 Skill = Literal["draws", "tells_apart", "backtracks"]
 
 # Cubes forgive mixed-up sizes, and flat mazes a broken direction.
-_SHAPES = (Shape(4, 4, 4), Shape(5, 5, 1), Shape(5, 1, 5), Shape(1, 5, 5), Shape(3, 3, 3))
+SHAPES = (Shape(4, 4, 4), Shape(5, 5, 1), Shape(5, 1, 5), Shape(1, 5, 5), Shape(3, 3, 3))
 _MAX_CELLS, _MAX_TIMEOUTS = 50_000, 3
 
 
@@ -44,8 +44,8 @@ def missing_skill(skill: Skill, fixed: Sequence[Maze], run_program: RunProgram) 
         # In a shape that has no stored answer, even a wrong drawing is the program's own work.
         return _leads_out(maze, drawn) or (skill == "draws" and drawn.solved and not stored)
 
-    shapes = dict.fromkeys((*_SHAPES, *(maze.shape for maze in fixed if maze.shape.size <= _MAX_CELLS)))
-    tasks = _fork_tasks if skill == "backtracks" else _easy_tasks
+    shapes = dict.fromkeys((*SHAPES, *(maze.shape for maze in fixed if maze.shape.size <= _MAX_CELLS)))
+    tasks = fork_tasks if skill == "backtracks" else _easy_tasks
     for mazes in (task for shape in shapes for task in tasks(shape, fixed[0].variant)):
         if all(map(shows, mazes)):
             return None
@@ -84,7 +84,7 @@ def _easy_tasks(shape: Shape, variant: Variant) -> Iterator[list[Maze]]:
     yield from ([room] for room in rooms if solve(room).solved)
 
 
-def _fork_tasks(shape: Shape, variant: Variant) -> Iterator[list[Maze]]:
+def fork_tasks(shape: Shape, variant: Variant) -> Iterator[list[Maze]]:
     """Pairs of mazes whose way forks into two corridors. Each maze blocks one of them at its far end.
 
     However a walk chooses between the corridors, it has to turn back in one maze of the pair.

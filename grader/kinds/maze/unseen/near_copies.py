@@ -47,8 +47,7 @@ def unseeded_copies(maze: Maze, wanted: int = _COPIES) -> list[Maze]:
 
     if not right.solved:
         return list(islice(copies(_early_walls(maze), _keeps_most_dead_ends), 1))
-    edits = (_detours, *[_cut_dead_ends] * maze.variant.shows_dead_ends, _blocked_steps)
-    kinds = (copies(kind(right), _same_search) for kind in edits)
+    kinds = (copies(edits, _same_search) for edits in edits_by_kind(right))
     return list(islice((copy for kind in kinds for copy in islice(kind, _EDITS_OF_A_KIND)), wanted))
 
 
@@ -59,6 +58,12 @@ def has_marks_of(right: Maze, copy: Maze, drawn: Maze) -> bool:
         printed == stored_as or cell == WALL or (stored == WALL and mark not in ORDER)
         for printed, stored_as, mark, stored, cell in cells
     )
+
+
+def edits_by_kind(right: Maze) -> list[Iterator[dict[int, str]]]:
+    """The small changes to a maze that alter this solution of it."""
+    kinds = (_detours, *[_cut_dead_ends] * right.variant.shows_dead_ends, _blocked_steps)
+    return [kind(right) for kind in kinds]
 
 
 def _detours(right: Maze) -> Iterator[dict[int, str]]:
