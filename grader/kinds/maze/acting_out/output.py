@@ -64,7 +64,7 @@ class Output:
         index = min(bisect_right(self._starts, place), len(self._lines)) - 1
         ahead = self.squeezed[place : place + 4]
         if _WORD.fullmatch(ahead) and ahead in self._lines[index] and not self._letters.issuperset(ahead):
-            return []
+            return [""]
         in_grid = len(self._squeezed_lines[index]) == self._maze.shape.width
         return (
             [ahead[:1]] if in_grid and place - self._starts[index] == column else [ahead[:1], "", ahead[:2]]

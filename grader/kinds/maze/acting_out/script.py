@@ -26,7 +26,7 @@ class Script:
     def __init__(self, maze: Maze, result: Maze, first_maze: FirstMaze, path_style: PathStyle) -> None:
         self.maze, self.result, self.first_maze, self._path_style = maze, result, first_maze, path_style
         variant, solved = maze.variant, self._solved_blanks()
-        self._usual = {mark: (variant.printed(mark),) for mark in MARKS}
+        self._usual: dict[str, tuple[str, ...]] = {mark: (variant.printed(mark),) for mark in MARKS}
         self._usual |= dict.fromkeys((_EARLY_START, _EARLY_EXIT, _UNVISITED), self._usual[OPEN])
         self._usual[_OWN_START] = (variant.printed(result.cells[0]),)
         # Whoever leaves out the first maze may leave out one of the two headings with it.
