@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.kinds import load_lab, open_lab
 from grader.kinds.maze.comparison import extra_text
 from grader.kinds.maze.direction_orders import ALL_ORDERS
-from grader.kinds.maze.formats import case_of, draw, maze_of
+from grader.kinds.maze.formats import case_of, draw, maze_of, write_answer
 from grader.kinds.maze.model import STANDARD, Maze, Shape, solve
 from tests.kinds.maze.simulated import KEYS, LAYOUTS, RULES, asking, cheat, denies, on_fixed, search
 from tests.kinds.maze.test_audit import add_rows
@@ -76,6 +76,12 @@ def test_a_wrong_order_is_told_that_and_nothing_else(name):
             assert all(solve(maze, named).printed == solve(maze, order).printed for maze in mazes[:4])
             assert all(order.index(late) < order.index(early) for early, late in mistake.mixups)
             assert variant.shows_moves or "you went" not in mistake.detail
+
+
+def test_an_exit_one_cell_early_is_not_taken_for_wrong_characters():
+    maze = Maze(Shape(1, 2, 3), "______", VARIANTS["digits"])
+    early = write_answer(maze, solve(maze)).replace(draw(solve(maze)), draw(maze.with_cells("RIILE_")))
+    assert [mistake.kind for mistake in mistakes_of(lambda text: early, [maze])] == ["illegal_path"]
 
 
 @pytest.mark.matrix

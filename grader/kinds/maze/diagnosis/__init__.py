@@ -74,7 +74,7 @@ def _read(judged: JudgedRun) -> Reading:
     maze, run = maze_of(judged.case), judged.run
     right = solve(maze)
     in_file = Reading(maze, right, judged.case.expected if judged.passed else run.output)
-    has_cells = maze.variant.printed(OPEN) in run.output
+    has_cells = any(maze.variant.printed(OPEN) in section.cells for section in in_file.mazes)
     if judged.passed or run.failure or not run.stdout or (in_file.complete and has_cells):
         return in_file
     if run.output.strip():

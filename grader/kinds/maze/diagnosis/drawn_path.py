@@ -64,7 +64,9 @@ def broken_path(maze: Maze, drawn: Maze) -> list[Mistake]:
     if drawn.cells[0] not in ORDER + EXIT:
         return []
     if not variant.shows_moves:
-        return by_cells()
+        if (mistakes := by_cells()) or drawn.cells[-1] != OPEN or drawn.cells.count(EXIT) != 1:
+            return mistakes
+        return [illegal("It ends at {}, which is not the exit.", drawn.cells.index(EXIT))]
     if mark not in ORDER:
         return [illegal("It ends at {}, which is not the exit.", path[-1])]
     inside = mark in dict(shape.neighbours(path[-1]))

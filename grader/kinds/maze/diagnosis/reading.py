@@ -11,6 +11,10 @@ from grader.model.results import Mistake
 from grader.support.text import excerpt, squeeze
 
 
+def _ends_early(drawn: Maze) -> bool:
+    return drawn.cells[0] in ORDER and drawn.cells[-1] == OPEN and drawn.cells.count(EXIT) == 1
+
+
 class Reading:
     def __init__(self, maze: Maze, right: Maze, output: str) -> None:
         self.maze, self.right, self._output = maze, right, output
@@ -108,6 +112,8 @@ class Reading:
             self.mistakes.append(known.NO_PATH.found())
         elif drawn and drawn.variant.shows_moves and is_legal(self.maze, follow(drawn)):
             self.settle(None)
+        elif drawn and not drawn.variant.shows_moves and _ends_early(drawn):
+            self.mistakes += broken_path(self.maze, drawn)
         else:
             self.unclear = True
         others = (other.as_maze(self.maze) for other in self.mazes[2:] if other.cells != self.mazes[1].cells)
