@@ -19,6 +19,7 @@ Constraint = tuple[str, str, bool]
 
 def orders_behind(maze: Maze, path: list[int], visited: str) -> tuple[frozenset[str], frozenset[str]]:
     """The orders that find `path`; and of those, the ones that enter just the cells not open in `visited`."""
+    visited = visited.encode("ascii", "replace").decode()  # a student's mark may be any byte, or several
     padded, seen = Padded(maze), Padded(maze.with_cells(visited)).cells
     cells, free = padded.cells, ord(OPEN)
     trail = [padded.index(cell) for cell in path]

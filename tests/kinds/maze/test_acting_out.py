@@ -94,7 +94,10 @@ def test_a_recorded_program_is_explained_by_its_true_mistakes_or_not_at_all(name
             ([mark("*", " "), mark("E", "@"), ("Layer", "Level")], "BBBBB", {VISITED, PATH, HEADINGS}),
             ([(r"(?s)^.*?\n\n", "")], "BBBBB", {"missing_maze"}),
             *(([mark("E", new)], "BBBB+", {PATH}) for new in ("X", "*", "_", "I", "7", "e", ":", " ", "é")),
-            *(([mark("*", new)], "BBBB+", {VISITED}) for new in ("E", "L", "-1", "#", "**", "0")),
+            *(
+                ([mark("*", new)], "BBBB+", {VISITED})
+                for new in ("E", "L", "-1", "#", "**", "0", "\udcdb", "█")
+            ),
             ([mark("_", " ")], "BBBBB", {PATH}),
             ([mark("_", "0"), mark("X", "1")], "BBBBB", {PATH}),
             ([mark("L", "<"), mark("R", ">"), mark("U", "↑"), mark("D", "↓")], "BBBB+", {PATH}),
