@@ -26,7 +26,7 @@ from grader.lab.kind import Lab
 from grader.lab.options import Options, default_options, usable_cores
 from grader.locate.build_errors import failed_build
 from grader.locate.evident import with_evident_suspects
-from grader.locate.ranking import is_worth_searching, likeliest
+from grader.locate.ranking import is_worth_searching, likeliest, with_verified
 from grader.model.results import MEMORY_FAULTS, Assessment, FindingKind, Student, Submission, Suspect
 from grader.model.sources import Sources
 from grader.run import build_program, tool_name
@@ -115,7 +115,7 @@ def _with_tried_edits(sources: Sources, found: Assessment, lab: Lab, options: Op
         except Exception:  # a hint is never worth a score
             return found
         options.cache.put(key, verified)
-    return replace(found, suspects=likeliest([*verified, *found.suspects]))
+    return replace(found, suspects=with_verified(verified, found))
 
 
 def _assessed(sources: Sources, lab: Lab, options: Options) -> Assessment:

@@ -26,7 +26,7 @@ def judge(case: Case, run: Run, comparison: str, kind: Kind) -> JudgedRun:
     extra = "" if run.output == case.expected else _allowed_extra(case, run.output, comparison, kind)
     verdict, note = verdict_of(run, right=extra is not None), ""
     if verdict == "pass" and run.failure and run.reason:
-        note = f"The answer is right, but afterwards: {run.reason.summary}"
+        note = f"The answer is right, but the run ended badly. {run.reason.summary}"
     elif extra and extra.strip():
         note = f'The output holds extra text, which costs nothing: "{excerpt(extra, 40)}".'
     return JudgedRun(case, run, verdict, note)

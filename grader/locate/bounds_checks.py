@@ -48,7 +48,9 @@ def _faults(checks: list[Node]) -> Iterator[tuple[Node, str]]:
     at_size = [check for check in checks if check.operator == "==" and not sizes.offset(check.last)]
     for side, others, theirs in (("start", upper, lower), ("end", lower, [*upper, *at_size])):
         for check in others if lower and upper else ():
-            if all(other.first.text != check.first.text for other in theirs):
+            step = sizes.offset(check.first)
+            moves_away = step > 0 if side == "start" else step < 0
+            if not moves_away and all(other.first.text != check.first.text for other in theirs):
                 # Checks are grouped either by index or by side.
                 by_side = any(other is not check and other.line == check.line for other in others)
                 look = f"Which of these checks keeps {quoted(check.first)} from going past the {side}?"

@@ -17,17 +17,18 @@ def leaked_block(blocks: Blocks, leak: Fault) -> Block | None:
     return next(iter(made if len(made) == 1 else unfreed), None)
 
 
-def leak_cause(blocks: Blocks, leaks: Sequence[Fault]) -> Cause:
-    """The cause of the outermost leak, since an object that is never deleted takes its arrays with it."""
+def outermost_leak(blocks: Blocks, leaks: Sequence[Fault]) -> Fault:
+    """The one to explain, since an object that is never deleted takes its arrays with it."""
     outermost = [
         leak
         for leak in leaks
         if not any(other.place in leak.made[1:] for other in leaks if other is not leak)
     ]
-    candidates = [
-        (leak, leaked_block(blocks, leak) or _innermost(blocks, leak)) for leak in outermost or leaks
-    ]
-    leak, block = max(candidates, key=lambda pair: len(pair[1].type.levels) if pair[1] else 0)
+    return max(outermost or leaks, key=lambda leak: len(b.type.levels) if (b := _block(blocks, leak)) else 0)
+
+
+def leak_cause(blocks: Blocks, leak: Fault) -> Cause:
+    block = _block(blocks, leak)
     if leak.crashed:
         message = f"The program crashes{at(leak.calls)}, before this memory is freed."
         return Cause(
@@ -67,8 +68,9 @@ def leak_cause(blocks: Blocks, leaks: Sequence[Fault]) -> Cause:
     )
 
 
-def _innermost(blocks: Blocks, leak: Fault) -> Block | None:
-    return min(blocks.made_at(leak.made), key=lambda block: len(block.type.levels), default=None)
+def _block(blocks: Blocks, leak: Fault) -> Block | None:
+    innermost = min(blocks.made_at(leak.made), key=lambda block: len(block.type.levels), default=None)
+    return leaked_block(blocks, leak) or innermost
 
 
 def _no_delete(blocks: Blocks, block: Block) -> Cause:

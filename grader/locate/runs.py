@@ -14,7 +14,7 @@ from grader.locate.causes import Cause, hides_member, suspect
 from grader.locate.copies import changed_copies
 from grader.locate.crashes import crash_suspects
 from grader.locate.deletes import bad_delete, wrong_form
-from grader.locate.leaks import leak_cause, leaked_block
+from grader.locate.leaks import leak_cause, leaked_block, outermost_leak
 from grader.locate.overruns import overrun
 from grader.model.results import Assessment, Diagnosis, Mistake, Row, Suspect
 from grader.model.sources import Sources
@@ -103,14 +103,19 @@ def _memory(found: Assessment, memory: MemoryCheck, blocks: Blocks) -> tuple[Ass
     }
     first = next((fault for fault in faults if fault.first and fault.name != "leak"), None)
     causes = [(first, _cause(blocks, first))] if first else []
-    causes += [(leaks[-1], leak_cause(blocks, leaks))] if leaks else []
+    findings = list(found.findings)
+    if leaks:
+        outermost = outermost_leak(blocks, leaks)
+        causes.append((outermost, leak_cause(blocks, outermost)))
+        # The other leaks follow from it, and a short report has room for only one.
+        findings.sort(key=lambda finding: finding.kind == "leak" and finding != outermost.finding())
     suspects = []
     for fault, cause in causes:
         told = reworded.get(fault.finding(), fault.finding())
         reworded[fault.finding()] = replace(told, message=f"{told.message} {cause.detail}".strip())
         lines = {(one.file, one.line): one for one in cause.suspects[::-1]}
         suspects += [one for one in cause.suspects if one is lines[one.file, one.line]][:_MOST_FOR_A_FAULT]
-    return replace(found, findings=tuple(reworded.get(f, f) for f in found.findings)), suspects
+    return replace(found, findings=tuple(reworded.get(f, f) for f in findings)), suspects
 
 
 def _cause(blocks: Blocks, fault: Fault) -> Cause:

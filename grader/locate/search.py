@@ -12,7 +12,7 @@ from grader.lab.options import Options
 from grader.locate.edits import small_edits
 from grader.locate.edits.code import Code
 from grader.locate.edits.edit import Edit, applied
-from grader.locate.ranking import MOST
+from grader.locate.ranking import MOST, TESTS_PASS
 from grader.locate.screening import Repair, Screening
 from grader.locate.switches import Switches
 from grader.locate.wording import suspect_of
@@ -62,8 +62,8 @@ class Search:
             effects = parallel_map(effect_of, tried, self._options.threads)
             if proven := [pair for pair in zip(tried, effects, strict=True) if pair[1]]:
                 return [
-                    suspect_of(self._code, e, len(repair), effect)
-                    for repair, effect in proven
+                    suspect_of(self._code, e, len(repair), effect, is_first=not rank)
+                    for rank, (repair, effect) in enumerate(proven)
                     for e in repair
                 ]
         return []
@@ -110,7 +110,7 @@ class Search:
                 return ""
             runs = parallel_map(lambda case: program.run(case.input), self._cases, self._options.threads)
         right = all(map(self._passes, self._cases, runs))
-        return f"all {self._tests}tests pass" if right else ""
+        return f"all {self._tests}{TESTS_PASS}" if right else ""
 
     def _removes(self, repair: Repair) -> str:
         return _removed(self._found, self._assess(self._edited(repair)))

@@ -11,17 +11,19 @@ from grader.support.text import printable
 _MAX_LINES, _MAX_WIDTH = 12, 160
 
 
-def suspect_of(code: Code, edit: Edit, edits: int, effect: str) -> Suspect:
+def suspect_of(code: Code, edit: Edit, edits: int, effect: str, *, is_first: bool) -> Suspect:
     """`edits` is how many it took together to have the `effect`."""
     place, column = code.place(edit.at)
     fix = _diff(code, edit)
     if edit.subject in (MISSING_AFTER, MISSING_BEFORE):
-        look, column = f"A statement seems to be {edit.subject} this line.", 0
+        closes = edit.subject == MISSING_AFTER and code.text[edit.at] == "}"
+        where = "the block that ends on this line" if closes else "this line"
+        look, column = f"A statement {'seems to' if is_first else 'may'} be {edit.subject} {where}.", 0
     else:
         look = f"Look at this {edit.subject}."
     change = "a small change that starts here" if fix.count("\n") > 1 else "one small change here"
     others = "" if edits == 1 else " and one at each other place shown"
-    message = f"{look} With {change}{others}, {effect}."
+    message = f"{look} {'With' if is_first else 'It is less likely, but with'} {change}{others}, {effect}."
     column *= column <= len(place.source)
     return Suspect(place.file, place.line, place.source, message, "verified", column, fix)
 

@@ -53,10 +53,10 @@ class Problems(Value, frozen=True):
 class _Quoter:
     """Quotes each line once, together with what its suspect says that has not been said yet."""
 
-    def __init__(self, suspects: tuple[Suspect, ...]) -> None:
+    def __init__(self, suspects: tuple[Suspect, ...], said: str) -> None:
         self._suspects = {(suspect.file, suspect.line): suspect for suspect in suspects}
         self._quoted: set[tuple[str, int]] = set()
-        self._said = ""
+        self._said = said
 
     def quotes(self, *places: Place | Finding | Suspect | None, said: str = "") -> list[Quote]:
         found = []
@@ -80,11 +80,15 @@ class _Quoter:
 
 
 def problems_of(submission: Submission) -> Problems:
-    quoter = _Quoter(submission.suspects)
+    # The first finding is always shown, though after the mistakes.
+    charged = [finding.message for deduction in submission.deductions for finding in deduction.findings]
+    quoter = _Quoter(submission.suspects, said="".join(charged[:1]))
     mistakes, findings = _mistakes(submission, quoter), _findings(submission, quoter)
     suspects = quoter.quotes(*submission.suspects, said=submission.problem)
     if submission.compiler_output:  # which quotes the line itself
         suspects = [quote for quote in suspects if quote.message or quote.fix]
+    else:
+        suspects = _each_with_a_message(suspects, submission.suspects)
     review = [
         Problem(f"{row.id}: {feedback.STATES[row.state]}.", row.message, quoter.quotes(*row.evidence))
         for row in submission.review
@@ -92,6 +96,18 @@ def problems_of(submission: Submission) -> Problems:
     ]
     advice = [Problem("", item.message, quoter.quotes(item.place)) for item in submission.advice]
     return Problems(mistakes, findings, review, suspects, advice)
+
+
+def _each_with_a_message(quotes: list[Quote], suspects: tuple[Suspect, ...]) -> list[Quote]:
+    """A line that stands alone needs its reason, even one that was given further up."""
+    reasons = {(suspect.file, suspect.line): suspect.message for suspect in suspects}
+    found, previous = [], ""
+    for quote in quotes:
+        reason = reasons[quote.file, quote.line]
+        again = "The same goes for this line." if reason == previous else reason
+        found.append(replace(quote, message=quote.message or again))
+        previous = reason
+    return found
 
 
 def _failed(submission: Submission) -> list[Row]:
@@ -113,7 +129,10 @@ def _mistakes(submission: Submission, quoter: _Quoter) -> list[Problem]:
         detail = f"{first.note} {mistake.detail}".strip()
         detail = f"Test {first.id}: {detail}" if detail and len(tests) > 1 else detail
         quotes = quoter.quotes(mistake.place, said=f"{summary} {detail} {mistake.advice}")
-        drawn = first if first.difference and last[first.id] == summary else None
+        if mistake.place:
+            quotes = [replace(quote, message=quote.message or "It happens on this line.") for quote in quotes]
+        is_new = all(first.difference != problem.test.difference for problem in found if problem.test)
+        drawn = first if first.difference and is_new and last[first.id] == summary else None
         found.append(Problem(lead, summary, quotes, detail, mistake.advice, drawn, mistake.kind))
     return found
 

@@ -1,7 +1,9 @@
 """The search by small edits, with the real compiler and sandbox."""
 
 import pytest
+from msgspec.structs import replace
 
+from grader.locate.ranking import with_verified
 from grader.support.cache import Cache
 from tests import corpus
 from tests.support import CLANG, COMPILERS, SAMPLES, check, edit, graded, solution
@@ -49,11 +51,48 @@ def test_a_student_sees_the_line_and_only_staff_the_edit(tmp_path):
     folder = solution(tmp_path, ("Maze.cpp", EXIT_TEST, "(layer = layers - 1)"))
     first = verified(folder)[0]
     assert (first.file, first.source[first.column - 1 :]) == ("Maze.cpp", "= layers - 1)) {")
-    assert first.message == "Look at this comparison. With one small change here, all tests pass."
+    assert first.message.endswith("Look at this comparison. With one small change here, all tests pass.")
     assert "+ if (row == height - 1 && col == width - 1 && (layer == layers - 1)) {" in first.fix
     shown = check(folder)
     assert (shown["suspects"][0]["line"], shown["suspects"][0]["fix"]) == (first.line, "")
     assert shown["score"] == graded(folder).score
+
+
+@pytest.mark.matrix
+def test_after_a_proof_a_guess_no_longer_blames_its_line(tmp_path):
+    folder = solution(tmp_path, ("Maze.cpp", *SLIPS["missing &"][:2]))
+    guesses = {s.line for s in graded(folder).suspects}
+    proven, *others = graded(folder, try_edits=True).suspects
+    assert others and {s.line for s in others} <= guesses
+    assert all("likely" in s.message and f"Maze.cpp:{proven.line}" in s.message for s in others)
+
+
+@pytest.mark.matrix
+def test_a_proof_leaves_the_line_of_a_second_mistake_as_it_is(tmp_path):
+    folder = solution(tmp_path, HEADING, LEAK)
+    leak = [s for s in graded(folder).suspects if s.evidence == "checker"]
+    cure = replace(leak[0], file="main.cpp", evidence="verified", message="With it, all tests pass.")
+    assert leak[0] in with_verified([cure], graded(folder))
+
+
+@pytest.mark.matrix
+def test_a_missing_delete_gets_two_lines_and_a_brace_is_explained(tmp_path):
+    found = graded(solution(tmp_path, ("Maze.cpp", "    delete[] cells;\n", "")), try_edits=True).suspects
+    assert len(found) == 2 and found[0].source == "}"
+    assert "missing after the block that ends on this line" in found[0].message
+
+
+@pytest.mark.matrix
+def test_a_verified_line_keeps_the_reason_that_was_known(tmp_path):
+    first = verified(solution(tmp_path, ("Maze.cpp", *SLIPS["shadowed member"][:2])))[0]
+    assert "`cells`" in first.message and first.message.endswith("all tests pass.")
+
+
+@pytest.mark.matrix
+def test_the_leak_that_causes_the_others_comes_first(tmp_path):
+    on_heap = "Maze* owner = new Maze(height, width, layers); Maze& maze = *owner;"
+    found = graded(solution(tmp_path, ("main.cpp", "Maze maze(height, width, layers);", on_heap))).findings
+    assert len(found) > 1 and "There is no delete for `owner`." in found[0].message
 
 
 def test_with_no_hints_there_are_no_suspects(tmp_path, lab):

@@ -69,6 +69,14 @@ def test_a_line_and_a_message_are_given_once():
     assert shown(failing()).count(WRONG.advice) == 1 and shown(failing()).endswith(f"Next: {WRONG.advice}")
 
 
+def test_no_line_is_quoted_without_a_reason():
+    said = replace(SUSPECT, evidence="checker", message=LEAKY.findings[0].message)
+    text = " ".join(shown(replace(LEAKY, suspects=(said, replace(said, line=41))), verbose=True).split())
+    assert f"^ {said.message} Fix:" in text and "^ The same goes for this line." in text
+    crash = replace(WRONG, place=Place("Maze.cpp", 3, "x = *p;"))
+    assert "x = *p;\n  It happens on this line." in shown(failing(crash))
+
+
 def test_a_suspect_at_full_marks_says_that_it_costs_nothing():
     assert "no points lost" in shown(replace(CLEAN, suspects=(SUSPECT,)))
 

@@ -11,7 +11,7 @@ from grader.model.value import Value
 from grader.support.text import squeeze
 
 _LAYER_HEADING = re.compile(r"\D{0,24}\d{1,9}(\D{1,6}\d{1,9})?\D{0,8}|(?i:\W*(layer|level|floor)\b.{0,12})")
-_WIDE_MARK = "\ufffd"
+WIDE_MARK = "\ufffd"
 
 
 class Layer(Value, frozen=True):
@@ -117,7 +117,7 @@ def _as_row(line: str, mark_letters: frozenset[str]) -> str | None:
     if len(row) == len(tokens):
         return row
     if len(tokens) > 1 and all(len(token) == 1 or token.lstrip("-").isdigit() for token in tokens):
-        return "".join(token if len(token) == 1 else _WIDE_MARK for token in tokens)
+        return "".join(token if len(token) == 1 else WIDE_MARK for token in tokens)
     wordy = any(
         not mark_letters.issuperset(word) and not word.isupper() for word in re.findall("[A-Za-z]{3,}", line)
     )

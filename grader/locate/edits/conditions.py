@@ -90,7 +90,9 @@ def _logic(code: Code, node: Node) -> Iterator[Edit]:
         rest = texts[:index] + texts[index + 1 :]
         yield Edit((variant(node, "test", joint.join(rest)),), clause.start, "condition", 3)
         if rest != texts[:-1]:
-            yield Edit((variant(node, "test", joint.join([*rest, texts[index]])),), clause.start, "order", 2)
+            last = variant(node, "test", joint.join([*rest, texts[index]]))
+            # An element that is read before its index is checked is a common slip.
+            yield Edit((last,), clause.start, "order", 1 if clause.find("subscript_expression") else 2)
         if 0 < index < len(clauses) - 1:
             moved = [*texts[: index - 1], texts[index], texts[index - 1], *texts[index + 1 :]]
             yield Edit((variant(node, "test", joint.join(moved)),), clauses[index - 1].start, "order", 2)

@@ -131,7 +131,7 @@ def _variables(code: Code, node: Node, symbol: Symbol) -> Iterator[Edit]:
         for step in ("+ 1", "- 1"):
             text = f"{node.text} {step}" if loose else f"({node.text} {step})"
             change = variant(node, "value", text)
-            yield Edit((change,), node.start, "number", 2 if loose else 4, (_role(node), step))
+            yield Edit((change,), node.start, "value", 2 if loose else 4, (_role(node), step))
         if node.parent.type in _TAKES_ANY_NUMBER:
             yield _token(node, "0", "value", 4)
     if kind == "char" and not written and node.parent.type == "argument_list":

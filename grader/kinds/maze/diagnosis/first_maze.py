@@ -48,7 +48,8 @@ def read_first_maze(maze: Maze, first: Maze, second: Maze | None) -> tuple[Mista
     for end in (0, shape.size - 1):
         if first.cells[end] != symbols[OPEN]:
             early = f"The first maze already shows {excerpt(first.printed[end])} at {shape.describe(end)}."
-            return known.WRONG_MARKS.found(early, spot=known.in_first_maze(shape, end)), symbols
+            later = "Mark that cell only once the search has begun."
+            return known.WRONG_MARKS.found(early, later, spot=known.in_first_maze(shape, end)), symbols
     rule = f"An open cell is {variant.printed(OPEN)}, and a wall is {variant.printed(WALL)}."
     return replace(substitutions(variant, symbols, changed), advice=rule), symbols
 
