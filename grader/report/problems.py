@@ -122,7 +122,7 @@ def _mistakes(submission: Submission, quoter: _Quoter) -> list[Problem]:
         for mistake in row.diagnosis.mistakes if row.diagnosis else ():
             shown_by.setdefault(mistake.summary, []).append((row, mistake))
     last = {cases[0][0].id: summary for summary, cases in shown_by.items()}
-    found = []
+    found: list[Problem] = []
     for summary, cases in shown_by.items():
         (first, mistake), tests = cases[0], list({row.id: row for row, _ in cases}.values())
         lead = f"{feedback.named(tests, submission)} {'fail' if len(tests) > 1 else 'fails'}."

@@ -477,3 +477,11 @@ def test_a_consequence_is_told_only_where_the_deduction_rests_on_it():
         "out_of_bounds"
     ]
     assert "earlier memory error" in findings_of(faults, ["bad_delete"])[-1].message
+
+
+@pytest.mark.matrix
+def test_a_step_forward_is_not_asked_for_a_lower_bound(tmp_path):
+    old = "    if (find_maze_path(row, col, layer + 1))"
+    new = "    if (cells[row][col][layer + 1] == OPEN && layer + 1 < layers)\n" + old
+    found = graded(solution(tmp_path, (MAZE, old, new))).suspects
+    assert found and not any("past the start" in suspect.message for suspect in found)

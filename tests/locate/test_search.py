@@ -165,3 +165,10 @@ def test_a_wrong_heading_is_found_in_every_style(tmp_path, style):
     assert graded(folder, try_edits=True).suspects == ()
     edit(next(f for f in folder.rglob("*.*") if "Solve Maze" in f.read_text()), "Solve Maze", "Solve maze")
     assert "Solve maze" in verified(folder)[0].source
+
+
+@pytest.mark.matrix
+def test_an_index_that_is_checked_too_late_is_not_blamed_on_the_size(tmp_path):
+    old = "    if (find_maze_path(row, col, layer + 1))"
+    new = "    if (cells[row][col][layer + 1] == OPEN && layer + 1 < layers)\n" + old
+    assert "== OPEN && layer" in verified(solution(tmp_path, ("Maze.cpp", old, new)))[0].source

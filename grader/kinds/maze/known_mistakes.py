@@ -294,7 +294,7 @@ REVERSED_VERDICTS = KnownMistake(
     "You report no solution for each maze that has one, and draw a solution for each maze that has none.",
     "Check what the search returns, and the condition that tests it.",
 )
-NO_FIRST_MAZE = KnownMistake("missing_maze", "no first maze", "The maze is not printed before it is solved.")
+NO_FIRST_MAZE = KnownMistake("missing_maze", "no first maze", "Your output does not show the unsolved maze.")
 NO_SECOND_MAZE = KnownMistake(
     "missing_maze",
     "no second maze",
