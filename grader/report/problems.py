@@ -56,7 +56,7 @@ class _Quoter:
     def __init__(self, suspects: tuple[Suspect, ...], said: str) -> None:
         self._suspects = {(suspect.file, suspect.line): suspect for suspect in suspects}
         self._quoted: set[tuple[str, int]] = set()
-        self._said = said
+        self._said, self._said_of_lines = said, ""
 
     def quotes(self, *places: Place | Finding | Suspect | None, said: str = "") -> list[Quote]:
         found = []
@@ -67,11 +67,10 @@ class _Quoter:
                 continue
             if suspect := self._suspects.get(line):
                 sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", suspect.message)
-                proven = (
-                    suspect.evidence == "verified"
-                )  # which holds for this line, whatever was said of another
-                message = " ".join(sentence for sentence in sentences if proven or sentence not in self._said)
-                self._said += message
+                # A proof holds for this line, whatever was said of another.
+                known = self._said if suspect.evidence == "verified" else self._said + self._said_of_lines
+                message = " ".join(sentence for sentence in sentences if sentence not in known)
+                self._said_of_lines += message
                 found.append(Quote(*line, suspect.source, suspect.column, message, suspect.fix))
             elif place.source:
                 found.append(Quote(*line, place.source))

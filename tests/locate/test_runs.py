@@ -485,3 +485,11 @@ def test_a_step_forward_is_not_asked_for_a_lower_bound(tmp_path):
     new = "    if (cells[row][col][layer + 1] == OPEN && layer + 1 < layers)\n" + old
     found = graded(solution(tmp_path, (MAZE, old, new))).suspects
     assert found and not any("past the start" in suspect.message for suspect in found)
+
+
+@pytest.mark.matrix
+def test_numbers_for_the_path_are_called_numbers(tmp_path):
+    cell = "cells[row][col][layer]"
+    codes = f"if ({cell} > VISITED) text << ' ' << int(symbols[{cell}]); else text << ' ' << symbols["
+    found = graded(solution(tmp_path, (MAZE, "text << ' ' << symbols[", codes)))
+    assert "printed as a number" in found.tests[0].diagnosis.mistakes[0].detail
