@@ -5,7 +5,7 @@ from itertools import islice
 from grader.judge.diff import first_difference
 from grader.kinds.maze.known_mistakes import WRONG_HEADINGS
 from grader.kinds.maze.model import DEAD_END, OPEN, ORDER, WALL, Maze, Variant
-from grader.kinds.maze.parse import Layer, Section, parse
+from grader.kinds.maze.parse import Layer, Section, in_words, parse
 from grader.model.results import Difference, Mistake, Panel
 from grader.support.text import common_length, count, excerpt, printable, squeeze
 
@@ -86,7 +86,7 @@ def _in_layer(
         column = common_length(cells, marks) if column is None else column
         problem = f"expected {count(len(cells), 'cell')}, found {len(marks)}"
         if column < min(len(cells), len(marks)):
-            problem = f"expected {cells[column]}, found {printable(marks[column])}"
+            problem = f"expected {cells[column]}, found {in_words(marks[column])}"
     layer, row_number, column_number = (None if at is None else at + 1 for at in (index, row, column))
     numbers = (("layer", layer), ("row", row_number), ("column", column_number))
     where = ", ".join(f"{unit} {number}" for unit, number in numbers if number)

@@ -8,10 +8,10 @@ from grader.kinds.maze.comparison import heading_pattern
 from grader.kinds.maze.formats import as_meant
 from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, Variant
 from grader.model.value import Value
-from grader.support.text import squeeze
+from grader.support.text import printable, squeeze
 
 _LAYER_HEADING = re.compile(r"\D{0,24}\d{1,9}(\D{1,6}\d{1,9})?\D{0,8}|(?i:\W*(layer|level|floor)\b.{0,12})")
-WIDE_MARK = "\ufffd"
+_WIDE_MARK = "\ufffd"
 
 
 class Layer(Value, frozen=True):
@@ -43,6 +43,10 @@ class Section(Value, frozen=True):
         ):
             return as_meant(maze, cells)
         return None
+
+
+def in_words(cells: str) -> str:
+    return printable(cells.replace(_WIDE_MARK, "a number or an unreadable character"))
 
 
 def parse(output: str, maze: Maze) -> list[Section]:
@@ -117,7 +121,7 @@ def _as_row(line: str, mark_letters: frozenset[str]) -> str | None:
     if len(row) == len(tokens):
         return row
     if len(tokens) > 1 and all(len(token) == 1 or token.lstrip("-").isdigit() for token in tokens):
-        return "".join(token if len(token) == 1 else WIDE_MARK for token in tokens)
+        return "".join(token if len(token) == 1 else _WIDE_MARK for token in tokens)
     wordy = any(
         not mark_letters.issuperset(word) and not word.isupper() for word in re.findall("[A-Za-z]{3,}", line)
     )

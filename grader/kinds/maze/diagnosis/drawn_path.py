@@ -21,7 +21,7 @@ from grader.kinds.maze.model import (
     follow,
     is_legal,
 )
-from grader.kinds.maze.parse import WIDE_MARK
+from grader.kinds.maze.parse import in_words
 from grader.model.results import Mistake
 from grader.support.text import common_length, printable
 
@@ -153,28 +153,24 @@ def wrong_path_marks(maze: Maze, drawn: Maze, path: list[int]) -> Mistake | None
         return known.WRONG_MARKS.found(detail, spot=spot)
     if written[1:] == wanted[1:]:
         its_move = "its move, " * variant.shows_moves
-        detail = f"The start is printed as {_in_words(written[0])}, not as {its_move}{wanted[0]}."
+        detail = f"The start is printed as {in_words(written[0])}, not as {its_move}{wanted[0]}."
         return known.WRONG_MARKS.found(detail, spot=spot)
     symbols = {**_symbols_by_move(maze, drawn, path), EXIT: {drawn.cells[path[-1]]}}
     mistake = substitutions(variant, {mark: "/".join(sorted(seen)) for mark, seen in symbols.items()}, spot)
-    exit_too = f", and the exit as {_in_words(written[-1])}" if written[-1] != wanted[-1] else ""
+    exit_too = f", and the exit as {in_words(written[-1])}" if written[-1] != wanted[-1] else ""
     if len(set(written[:-1])) == 1 and len(set(moves)) > 1:
-        return replace(mistake, detail=f"The whole path is printed as {_in_words(written[0])}{exit_too}.")
+        return replace(mistake, detail=f"The whole path is printed as {in_words(written[0])}{exit_too}.")
     if written[:-1] != moves and len(set(variant.printed(ORDER))) == 1:
-        others = ", ".join(map(_in_words, sorted(set(written[:-1]) - set(moves))[: len(ORDER)]))
+        others = ", ".join(map(in_words, sorted(set(written[:-1]) - set(moves))[: len(ORDER)]))
         return replace(mistake, detail=f"You print path cells as {others} instead of {moves[0]}{exit_too}.")
     return mistake
-
-
-def _in_words(printed: str) -> str:
-    return printable(printed.replace(WIDE_MARK, "a number or an unreadable character"))
 
 
 def substitutions(variant: Variant, drawn_as: dict[str, str], spot: known.Spot) -> Mistake:
     found_for = {mark: variant.printed(drawn_as[mark]) for mark in MARK_NAMES if mark in drawn_as}
     mixups = [(mark, printable(found)) for mark, found in found_for.items() if found != variant.printed(mark)]
     changes = [
-        f"{MARK_NAMES[mark]} as {_in_words(found)} instead of {variant.printed(mark)}"
+        f"{MARK_NAMES[mark]} as {in_words(found)} instead of {variant.printed(mark)}"
         for mark, found in mixups
     ]
     detail = f"You print {', '.join(changes[:4])}{', and more' if len(changes) > 4 else ''}."
