@@ -126,7 +126,7 @@ def test_grading_a_class_finds_the_same_small_maze_as_a_check():
 
 
 def test_a_leak_through_exit_is_explained():
-    assert "exit()" in graded_once(PROGRAMS["messy/exit0"]).findings[-1].message
+    assert "exit()" in graded_once(PROGRAMS["messy/exit0"]).findings[0].message
 
 
 @pytest.mark.matrix
