@@ -22,6 +22,7 @@ from grader.classroom.record import stored
 from grader.classroom.sheet import as_csv
 from grader.intake import OneSubmissionError, Roster, open_class
 from grader.lab.config import Config
+from grader.lab.kind import Lab
 from grader.model import results as results_file
 from grader.model.results import Results, Submission
 from grader.model.sources import Sources
@@ -37,12 +38,17 @@ _EDITED = f"{RECORD}/edited"
 _PAGES = (FEEDBACK, STAFF)
 
 
-def open_download(path: Path, out: Path, scratch: Path) -> Roster:
-    """The results may lie within the class's folder, but not within a submission."""
+def open_download(path: Path, out: Path, scratch: Path, lab: Lab | None) -> Roster:
+    """The results and the lab may lie within the class's folder, but not within a submission."""
     if is_part_of_record(path, out):
         raise InputError(f"{path} is a part of the results in {out}. To grade those again, leave out PATH.")
+    ours = [*(out / name for name in OWN_NAMES), *[out] * _is_in_use(out)]
+    if lab:
+        ours.append(lab.folder)
+    elif (out / stored.FILE).is_file() and (known := stored.load(out, None).lab) and known.folder:
+        ours.append(Path(known.folder))
     try:
-        roster = open_class(path, scratch, (*(out / name for name in OWN_NAMES), *[out] * _is_in_use(out)))
+        roster = open_class(path, scratch, tuple(ours))
     except OneSubmissionError as error:
         if not _is_in_use(out):
             raise

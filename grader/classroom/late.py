@@ -19,15 +19,19 @@ _DAY, _REST_OF_MINUTE = timedelta(days=1), timedelta(seconds=59)
 _EAST, _WEST = timedelta(hours=14), timedelta(hours=12)  # how far any clock is from UTC
 _UNKNOWN = "Nothing says when this work was handed in."
 _FLAGGED = "Canvas says that this work is late, but not by how much."
+_EXTENDED = "Moodle's worksheet mentions an extension."
 _WHAT_TO_TYPE = "Type the days late, or 0 if it is on time or has an extension."
 
 
 def lateness(handed_in: Sequence[str], policy: LateConfig, mark: Adjustment | None = None) -> Lateness:
     """Work that was handed in several times counts from the first. A mark replaces all of that."""
-    spans = sorted((*_days(time, policy), time) for time in handed_in or [""])
-    (fewest, _, time), most = spans[0], min(most for _, most, _ in spans)
+    time = first_time(handed_in, policy)
+    fewest, most = _days(time, policy)[0], min(_days(one, policy)[1] for one in handed_in or [""])
     due = policy.due.isoformat()
-    known = "" if time in (times.ON_TIME, times.LATE) else time
+    claims = times.claims(time)
+    known = (
+        "" if claims[0] in times.VERDICTS or len({_days(one, policy) for one in claims}) > 1 else claims[0]
+    )
     if known and (moment := datetime.fromisoformat(known)).tzinfo:  # shown on the same clock as `due`
         known = moment.astimezone(policy.zone).isoformat()
     if mark and mark.points is not None:
@@ -35,6 +39,11 @@ def lateness(handed_in: Sequence[str], policy: LateConfig, mark: Adjustment | No
     costs = {min(100, days * policy.percent_per_day) for days in (fewest, most)}
     doubt = f"{_why(time, fewest, most, policy)} {_WHAT_TO_TYPE}" if len(costs) > 1 else ""
     return Lateness(days=fewest, due=due, handed_in=known, doubt=doubt)
+
+
+def first_time(handed_in: Sequence[str], policy: LateConfig) -> str:
+    """Of those that cost the same, the one that was known first."""
+    return min(handed_in, key=lambda time: _days(time, policy), default="")
 
 
 def advice(submissions: Sequence[Submission]) -> list[str]:
@@ -52,7 +61,10 @@ def advice(submissions: Sequence[Submission]) -> list[str]:
 
 def _days(time: str, policy: LateConfig) -> tuple[int, int]:
     """The fewest and the most days late that `time` can mean."""
-    if time in ("", times.LATE, times.ON_TIME):  # Canvas's flag may be for a due time of its own
+    if len(claims := times.claims(time)) > 1:
+        ends = [days for claim in claims for days in _days(claim, policy)]
+        return min(ends), max(ends)
+    if time in ("", *times.VERDICTS):  # Canvas's flag may be for a due time of its own
         return 0, MAX_DAYS * (time != times.ON_TIME)
     moment = datetime.fromisoformat(time)
     if moment.tzinfo:
@@ -82,6 +94,12 @@ def _days_begun(moment: datetime, policy: LateConfig) -> int:
 
 
 def _why(time: str, fewest: int, most: int, policy: LateConfig) -> str:
+    claims = times.claims(time)
+    if times.EXTENDED in claims:
+        return _EXTENDED
+    if len(claims) > 1:
+        said = " or ".join(f'"{claim.replace("T", " ")}"' for claim in claims)
+        return f"The downloads, worksheets or options disagree on when this work was handed in: {said}."
     if time in ("", times.LATE):
         return _FLAGGED if time else _UNKNOWN
     cause = (

@@ -69,7 +69,7 @@ def grade_class(request: Request, progress: Callable[[int, int], None], wait: Ca
         raise GraderError(f"It is not safe to run a class here. {problem}")
     path, out = request.path, request.out
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
-        roster = folder.open_download(path, out, Path(scratch)) if path else Roster("folder", ())
+        roster = folder.open_download(path, out, Path(scratch), request.lab) if path else Roster("folder", ())
         if not path and not any((out / name).exists() for name in (stored.FILE, RESULTS)):
             raise InputError(f"{out} holds no class yet. Name the submissions: grader grade PATH")
         roster = _with_times(roster, request)
@@ -104,7 +104,9 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
     folder.refuse_foreign_files(out, (member.student.id for member, _ in present), force=request.force)
     enrolled = [member.as_in(own[0].student) if own else member.student for member, own in present]
     rows = maxima(lab.config) | ({LATE: late.MAX_DAYS} if lab.config.late else {})
-    new_marks = partial(Marks, record, earlier, [*enrolled, *(m.student for m in removed)], rows, known_lab)
+    new_marks = partial(
+        Marks, record, earlier, [*enrolled, *(m.student for m in removed)], rows, known_lab, lab.config.late
+    )
     marks = new_marks()
     notices = backups.recover(out, before) + ([] if request.lab else other_lab_here(lab))
     notices += merge(request.merge, out, record, new_marks) if request.merge else []
@@ -157,7 +159,7 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
         lambda submission: store.to_show(versions[submission.id], submission.fingerprint),
     )
     sheet = open_sheet(marks_file)
-    add_lines(marks_file, sheet, marks.new_lines(sheet, questions))
+    add_lines(marks_file, sheet, marks.new_lines(sheet, questions), marks.settled_lines(sheet, questions))
     assessments.prune()
     failures = [
         f"{entry.member.student.id}: {entry.found.problem}"
@@ -205,7 +207,7 @@ def _scored(
 ) -> Submission:
     member, name = entry.member, entry.member.student.id
     found = _best(entry, earlier.get(name), lab)
-    applied, held = marks.applied_and_held(name, member.current.fingerprint, list(reasons))
+    applied, held = marks.applied_and_held(name, member.current.fingerprint, list(reasons), member.handed_in)
     questions = [Question(TOTAL, why) for why in reasons.values()]
     if not (policy := lab.config.late):
         return score(member.student, found, lab, applied, [*held, *questions])

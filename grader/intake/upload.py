@@ -38,6 +38,10 @@ class Upload(Value, frozen=True):
     assignment: str = ""  # its title, if the names say
     account: str = ""  # the platform's own name for the student, or that of their entry in a plain folder
 
+    @property
+    def date_in_zip(self) -> tuple[int, ...]:
+        return max((part.member.date_time for part in self.parts if part.member), default=())
+
 
 class Roster(Value, frozen=True):
     platform: str

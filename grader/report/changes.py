@@ -1,4 +1,4 @@
-"""Whose score moved between two runs, and why."""
+"""Whose score, lateness or need for manual review changed between two runs, and why."""
 
 from grader.judge.score import before_lateness, charged, maxima_of
 from grader.model.results import Results, Submission
@@ -15,11 +15,23 @@ def changes(before: Results, after: Results) -> list[str]:
         elif then.score != now.score:
             moved = " -> ".join("no score" if s.score is None else str(s.score) for s in (then, now))
             lines.append(f"{now.id}: {moved} ({_cause(then, now)}). {_what_differs(then, now)}")
-        elif then.fingerprint not in ("", now.fingerprint):
-            lines.append(
-                f"{now.id}: still {feedback.out_of(now.score, now.max_score)} (the submission changed)"
-            )
+        elif news := _other_news(then, now):
+            lines.append(f"{now.id}: still {feedback.out_of(now.score, now.max_score)} ({', '.join(news)})")
     return lines + [f"{name}: no longer in the class" for name in earlier]
+
+
+def _other_news(then: Submission, now: Submission) -> list[str]:
+    asked, asks = ({question.row for question in one.needs_person} for one in (then, now))
+    was_held, held = ({q.row for q in one.needs_person if q.held} for one in (then, now))
+    days = [one.lateness.days if one.lateness else 0 for one in (then, now)]
+    news = {
+        "the submission changed": then.fingerprint not in ("", now.fingerprint),
+        f"days late: {days[0]} -> {days[1]}": days[0] != days[1],
+        f"now needs manual review: {', '.join(sorted(asks - asked))}": asks - asked,
+        f"settled: {', '.join(sorted(asked - asks))}": asked - asks,
+        "a mark is held": held - was_held,
+    }
+    return [text for text, holds in news.items() if holds]
 
 
 def _cause(then: Submission, now: Submission) -> str:

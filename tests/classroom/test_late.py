@@ -278,3 +278,98 @@ def test_gradescope_takes_the_penalty_and_knows_extensions(own_due, score, late,
     metadata.write_text(json.dumps(facts))
     report = _for_gradescope(with_lateness(ann, lab.config.late, metadata), lab)
     assert report["score"] == score == sum(test["score"] for test in report["tests"])
+
+
+def moodle_zip(term, dates, worksheet=None, *options):
+    """Days of September 2024 at 9 PM, or a day and an hour, for the students 1, 2 and so on."""
+    with zipfile.ZipFile(term.folder / "moodle.zip", "w") as archive:
+        for n, date in enumerate(dates, 1):
+            when = (2024, 9, *(date if isinstance(date, tuple) else (date, 21)), 0, 0)
+            archive.writestr(zipfile.ZipInfo(f"Sample {n}_{n}_assignsubmission_file/solver.py", when), RIGHT)
+    lines = (
+        f'Participant {n},Sample {n},Submitted,,,10.00,Yes,"{day} September 2024, 9:00 PM",-,\n'
+        for n, day in enumerate(worksheet or (), 1)
+    )
+    (term.folder / "sheet.csv").write_text(WORKSHEET + "".join(lines))
+    return term.grade("moodle.zip", "--lab", "lab", *["--worksheet", "sheet.csv"] * bool(worksheet), *options)
+
+
+def test_a_worksheet_corrects_the_time_of_the_same_upload_only(late):
+    moodle_zip(late, [2, 3], [1, 1])  # of another assignment
+    assert states(late) == {"1": (10, []), "2": (10, ["late"])}
+    assert "10 -> 9 (lateness)" in moodle_zip(late, [2, 3], [2, 3])
+    assert ",late," not in late.marks.read_text()
+    moodle_zip(late, [5, 3], [5, 3])  # the same program again
+    assert states(late) == {"1": (10, []), "2": (9, [])}
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize(
+    ("runs", "second"),
+    [
+        ([([2, 3], None, "--on-time"), ([2, 3], [2, 3])], (9, [])),
+        ([([2, 3], [2, 3]), ([2, 3], None, "--on-time")], (10, ["late"])),
+        ([([2, 2], [2, 5])], (10, ["late"])),  # the zip is older than the worksheet
+        ([([9, 9], [2, 3])], (9, [])),  # its dates are those of the download
+        ([([9, 9], [1, 1]), ([10, 10], [2, 3])], (9, [])),
+        ([([(2, 3), (3, 3), (4, 3)], [1, 2, 3])], (10, [])),  # its clock is six hours ahead
+    ],
+)
+def test_moodles_evidence_is_weighed(runs, second, late):
+    for run in runs:
+        moodle_zip(late, *run)
+    assert (states(late)["1"], states(late)["2"]) == ((10, []), second)
+
+
+def test_a_flag_that_comes_or_goes_is_asked_about(late):
+    hand_in(late, downloads.canvas, ("101", RIGHT), ("102", RIGHT, True))
+    edit(late.marks, "_102,late,,", "_102,late,2,")
+    changed = ("101", RIGHT, True), ("102", RIGHT)
+    assert "(now needs manual review: late)" in hand_in(late, downloads.canvas, *changed).replace(" / ", "/")
+    assert late.held() == {("102sample_102", "late")}
+    edit(late.marks, "_102,late (2),,", "_102,late (2),1,")
+    hand_in(late, downloads.canvas, *changed)
+    assert states(late) == {"101": (10, ["late"]), "102": (9, [])}
+    hand_in(late, downloads.canvas, ("101", RIGHT), ("102", RIGHT), options=["--prefer", "101"])
+    assert states(late) == {"101": (10, []), "102": (9, [])}
+
+
+@pytest.mark.matrix
+def test_a_lab_is_no_student_and_on_time_can_be_taken_back(late):
+    late.hand_in(".", ann=RIGHT, bob=RIGHT)
+    downloads.write_folder(late.folder, {"bob/lab.toml": "", "old/lab.toml": "", "old/Maze.h": ""})
+    late.grade(".", "--lab", "lab", "--on-time")
+    late.grade(".", "--prefer", "bob")
+    assert states(late) == {"ann": (10, []), "bob": (10, ["late"])}
+
+
+@pytest.mark.matrix
+def test_work_that_is_mailed_under_a_login_is_flagged(late):
+    hand_in(late, downloads.gradescope, ("akim@example.edu", RIGHT), ("b", RIGHT))
+    late.hand_in("mail", akim=HALF)
+    late.grade("mail", "--on-time")
+    assert "may be the same student" in late.state("akim")[1]
+
+
+@pytest.mark.matrix
+def test_a_reviewers_days_from_before_the_worksheet_count_only_if_they_agree(late):
+    moodle_zip(late, [2, 3])
+    (late.folder / "ta.csv").write_text(late.marks.read_text().replace(",late,,", ",late,0,"))
+    moodle_zip(late, [2, 3], [2, 3])
+    late.run("merge", "ta.csv")
+    assert states(late) == {"1": (10, []), "2": (9, ["late"])}
+    edit(late.marks, "_2,late (2),,", "_2,late (2),0,")
+    late.grade()
+    assert states(late) == {"1": (10, []), "2": (10, [])}
+
+
+@pytest.mark.matrix
+def test_a_waived_deduction_outlives_its_size(late):
+    with (late.folder / "lab/lab.toml").open("a") as file:
+        file.write("[deduction]\npoints = 3\n")
+    hand_in(late, downloads.blackboard, ("a", RIGHT), ("b", RIGHT))
+    late.marks.write_text(HEADER + "a,deduction,0,\nb,deduction,1,\n")
+    late.grade()
+    edit(late.folder / "lab/lab.toml", "points = 3", "points = 5")
+    late.grade()
+    assert late.held() == {("sampleb_b", "deduction")}

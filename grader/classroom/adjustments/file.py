@@ -17,7 +17,7 @@ from grader.support.files import read_text, write_whole
 
 _NEEDED = ("student", "row", "points")
 _MAX_BLANK = 4096
-_HEADER = (*_NEEDED, "comment", "max", "why")
+HEADER = (*_NEEDED, "comment", "max", "why")
 # Ids that Excel would turn into a number, a date or a truth value.
 _FRAGILE = re.compile(
     r"[\W\d]|true$|false$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W?\d", re.I
@@ -78,15 +78,19 @@ def read_lines(sheet: Sheet | None) -> list[Line]:
     return lines
 
 
-def add_lines(path: Path, sheet: Sheet | None, lines: Iterable[Mapping[str, object]]) -> None:
-    """`lines` hold cells by title. With no `sheet`, the file is made."""
-    header = plain(sheet.header) if sheet else _HEADER
+def add_lines(
+    path: Path, sheet: Sheet | None, lines: Iterable[Mapping[str, object]], drop: Sequence[int] = ()
+) -> None:
+    """`lines` hold cells by title; `drop` has the numbers of lines to take out. A missing file is made."""
+    header = plain(sheet.header) if sheet else HEADER
     rows: list[Sequence[object]] = [] if sheet else [header]
     for cells in lines:
         student = _as_text(cells["student"])
         rows.append([student if title == "student" else cells.get(title, "") for title in header])
-    if rows:
-        above = re.sub(r"\r\n?", "\n", sheet.text).removesuffix("\n") + "\n" if sheet else ""
+    if rows or drop:
+        old = re.sub(r"\r\n?", "\n", sheet.text).removesuffix("\n").split("\n") if sheet else []
+        gone = {at for at in drop if sheet and not re.search(r"[\r\n]", "".join(sheet.typed[at]))}
+        above = "".join(f"{line}\n" for at, line in enumerate(old, 1) if at not in gone)
         text = above + as_csv(rows, sheet.separator if sheet else ",")
         write_whole(path, text.encode("utf-8-sig"))  # with the mark, Excel reads and saves it as UTF-8
 
@@ -100,7 +104,7 @@ def with_lines(sheet: Sheet | None, lines: Iterable[tuple[int, Mapping[str, obje
     titles = [
         "comment" if title == "comments" else title for title in plain(_without_empty_end(sheet.header))
     ]
-    lacking = [title for title in _HEADER if title not in titles]
+    lacking = [title for title in HEADER if title not in titles]
     text, old = re.sub(r"\r\n?", "\n", sheet.text).removesuffix("\n").split("\n"), dict(sheet.rows)
     text = [f"{line}\n" for line in text]
 

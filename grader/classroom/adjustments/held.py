@@ -9,13 +9,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.classroom.adjustments.file import row_cell
+from grader.classroom.adjustments.file import HEADER, row_cell
 from grader.classroom.adjustments.parse import Mark, MarkReader, Place, out_of_range, stamp, stamp_of
-from grader.classroom.late import MAX_DAYS
+from grader.classroom.late import MAX_DAYS, first_time, lateness
 from grader.classroom.record.stored import Asked, Basis, KnownLab, Record
 from grader.classroom.sheet import Sheet
 from grader.judge.score import Adjustment, maxima_of
-from grader.lab.config import LATE, TOTAL
+from grader.lab.config import DEDUCTION, LATE, TOTAL
+from grader.lab.deadline import LateConfig
 from grader.model.results import Points, Question, Student, Submission
 from grader.support.cache import digest_of
 from grader.support.errors import InputError
@@ -33,6 +34,7 @@ class Marks:
         students: Sequence[Student],
         maxima: Mapping[str, Points],
         lab: KnownLab,
+        policy: LateConfig | None = None,
     ) -> None:
         """`record` and `earlier` are as the last run left them: what the instructor could see."""
         self.bases, self.asked = dict(record.marks), dict(record.asked)
@@ -42,11 +44,13 @@ class Marks:
         self._kept = {member.student.id: member.current.fingerprint for member in record.members}
         self._before = {**maxima, **(maxima_of(next(iter(earlier.values()))) if earlier else {})}
         self._doubts = {member.student.id: member.doubts for member in record.members}
+        self._policy, self._times = policy, {member.student.id: member.handed_in for member in record.members}
         known = {row: (most, self._before[row]) for row, most in maxima.items()}
         self.reader = MarkReader(students, known, earlier.keys(), record.meant)
         self._marks: dict[str, dict[str, list[Mark]]] = {}
         self._turns: dict[tuple[str, str], int] = {}
         self._works: dict[str, str] = {}
+        self._times_now: dict[str, Sequence[str]] = {}
         self._unanswered: set[Place] = set()
         self._last_unknown: dict[tuple[str, str], int] = {}  # the last turn that this record never asked
         self._elsewhere: dict[str, set[str]] = defaultdict(set)  # the work on lines from another folder
@@ -75,20 +79,22 @@ class Marks:
         return marks
 
     def applied_and_held(
-        self, student: str, work: str, doubts: Sequence[str] = ()
+        self, student: str, work: str, doubts: Sequence[str] = (), handed_in: Sequence[str] = ()
     ) -> tuple[dict[str, Adjustment], list[Question]]:
         """The student's marks that count for `work`, and a question for each row whose mark is held."""
         applied, held = {}, []
-        self._works[student] = work
+        self._works[student], self._times_now[student] = work, handed_in
         for row, marks in self._marks.get(student, {}).items():
             test, settled = self._lab.test_of(row), tuple(doubts) if row == TOTAL else ()
-            now = Basis(work, self.maxima[row], self._lab.identity, test, settled)
+            now = Basis(work, self.maxima[row], self._lab.identity, test, settled, self._time(row, handed_in))
             current, stale = None, None
             for mark in sorted(marks, key=lambda mark: (mark.adjustment.points is not None, mark.turn)):
                 if (basis := self._basis(mark)) is None:
                     basis = now
                     self.unseen.update([student] if work else [])
                 self.bases[mark.key] = basis
+                if len(marks) == 1 and self._is_borne_out(mark, handed_in):
+                    basis = replace(basis, time=now.time)
                 if _changes(basis, now, mark):
                     stale = mark, basis
                 else:
@@ -111,7 +117,8 @@ class Marks:
                 turn = self._turns.get((student, row), 1)
                 while self._was_about_other_work((student, row, turn), work):
                     turn += 1
-                self.asked.setdefault(_key((student, row, turn)), Asked(work, self.maxima[row], bare))
+                asked = self.asked.get(key := _key((student, row, turn)), Asked(work, self.maxima[row], bare))
+                self.asked[key] = replace(asked, time=self._time(row, self._times_now[student]))
                 questions[student, row, turn] = question
         return questions
 
@@ -132,6 +139,23 @@ class Marks:
 
     def saved_in(self, record: Record) -> Record:
         return replace(record, marks=self.bases, asked=self.asked, meant=self.meant, comments=self.comments)
+
+    def _time(self, row: str, handed_in: Sequence[str]) -> str | None:
+        return first_time(handed_in, self._policy) if self._policy and row == LATE else None
+
+    def _is_borne_out(self, mark: Mark, handed_in: Sequence[str]) -> bool:
+        found = lateness(handed_in, self._policy) if self._policy and mark.row == LATE else None
+        return found is not None and not found.doubt and found.days == mark.adjustment.points
+
+    def settled_lines(self, sheet: Sheet | None, questions: Mapping[Place, Question]) -> list[int]:
+        """Our unanswered lines for days late that are known by now."""
+        unsettled = {student for student, row, _ in questions if row == LATE}
+        return [
+            line.number
+            for (student, row, _), line in self.reader.listed(sheet)
+            if self._policy and row == LATE and student not in unsettled
+            if stamp_of(line) and not (line.points or line.comment or any(line.cells[len(HEADER) :]))
+        ]
 
     def _note_questions(self, sheet: Sheet) -> None:
         """The file may hold question lines that the release wrote, or a run in another results folder."""
@@ -197,14 +221,17 @@ class Marks:
         if (work := self._work_seen(place)) is None:
             return None
         asked = self._record.asked.get(_key(place))
+        time = self._time(mark.row, self._times.get(mark.student, ()))
         if asked and (mark.explained or (asked.bare and place not in self._unanswered)):
             work = work if mark.turn < self._last_unknown.get(place[:2], 0) else asked.work
+            time = time if asked.time is None else asked.time
         shown, most = self._earlier.get(mark.student), self._before[mark.row]
         if shown and not self._record.marks and any(q.held and q.row == mark.row for q in shown.needs_person):
             work = f"{_UNKNOWN} {mark.turn}"  # it was held, and the record has since been deleted
         if abs(mark.adjustment.points or 0) > most:  # so it can only be meant for the new maximum
             most = self.maxima[mark.row]
-        return Basis(work, most, lab.identity, test, self._doubts.get(mark.student, ()) * (mark.row == TOTAL))
+        doubts = self._doubts.get(mark.student, ()) * (mark.row == TOTAL)
+        return Basis(work, most, lab.identity, test, doubts, time)
 
     def _comment(self, mark: Mark, rivals: Sequence[Mark]) -> str:
         """A confirmed mark keeps the comment that it had, also when its first line is deleted."""
@@ -238,11 +265,18 @@ def _changes(then: Basis, now: Basis, mark: Mark) -> list[str]:
     """Why a mark that was given for `then` does not count `now`."""
     has_points, is_days = mark.adjustment.points is not None, mark.row == LATE and now.most == MAX_DAYS
     other_test = then.test != now.test and then.lab == now.lab
+    waives = mark.row == DEDUCTION and mark.adjustment.points == 0
     causes = {
         "for other work": then.work != now.work,
-        f"out of {then.most:g}, not {now.most:g}": then.most != now.most and has_points,
+        f"out of {then.most:g}, not {now.most:g}": then.most != now.most and has_points and not waives,
         "before the test changed": other_test and not is_days,
         "for another due time": other_test and is_days and bool(mark.adjustment.points),
+        "before there was other evidence of when the work came in": (
+            has_points
+            and then.work == now.work
+            and None not in (then.time, now.time)
+            and then.time != now.time
+        ),
         "in another lab": then.lab != now.lab,
         "before there was doubt about which work counts": (
             has_points and then.work == now.work and not set(now.doubts) <= set(then.doubts)

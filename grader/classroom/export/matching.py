@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from grader.classroom.sheet import letters, number, plain_id
+from grader.classroom.sheet import letters, number, plain_id, words
 from grader.intake import names
 from grader.model.results import Results, Submission
 from grader.model.value import Value
@@ -11,6 +11,8 @@ from grader.report import feedback
 from grader.support.errors import InputError
 
 NOT_LISTED = "Graded, but not in the gradebook"
+OTHER_NAME = "The upload's name is not that of the student with its id"
+_SAME = 3
 
 LeftOut = dict[str, list[str]]  # students, by reason
 
@@ -75,10 +77,22 @@ class Matcher:
         line = self.line_of(own_id) if submission.platform == "folder" and name else None
         if line is not None and letters(name) == letters(self.entries[line].name):
             lines.add(line)
-        if len(lines) == 1:
+        if len(lines) != 1:
+            self.left_out["The id fits several students" if lines else NOT_LISTED].append(submission.id)
+        elif self._may_be_called(submission, entry := self.entries[min(lines)]):
             self.give(submission, lines)
         else:
-            self.left_out["The id fits several students" if lines else NOT_LISTED].append(submission.id)
+            self.left_out[OTHER_NAME].append(f"{submission.id}: the id is that of {entry}")
+
+    def _may_be_called(self, submission: Submission, entry: Entry) -> bool:
+        """An id may be mistyped, so a name that comes with it must fit, and fit nobody else better."""
+        name = submission.name
+        if not name or plain_id(name) in map(plain_id, entry.other_ids):
+            return True
+        fit = _name_fit(name, entry.name)
+        return fit == _SAME or (
+            fit > 0 and all(_name_fit(name, one.name) < fit for one in self.entries if one is not entry)
+        )
 
     def pairs(
         self, platform: str, choices: Choices, why_none: Callable[[Entry], str]
@@ -112,6 +126,19 @@ class Matcher:
             else:
                 pairs.append((entry, found[0]))
         return pairs
+
+
+def _name_fit(one: str, other: str) -> int:
+    """From `_SAME`, through a middle name more and a shortened name, down to 0."""
+    fewer, more = sorted((words(one.replace("-", " ")), words(other.replace("-", " "))), key=len)
+    if sorted(fewer) == sorted(more) or (len(fewer) == 1 and letters(one) == letters(other)):
+        return _SAME
+    if len(fewer) < 2 or set(fewer).isdisjoint(more):
+        return 0
+    if set(fewer) <= set(more):
+        return 2
+    rest = set(more) - set(fewer)
+    return int(all(any(a.startswith(b) or b.startswith(a) for b in rest) for a in set(fewer) - set(more)))
 
 
 def _is_held(submission: Submission, choices: Choices) -> bool:

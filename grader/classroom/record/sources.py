@@ -14,7 +14,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.classroom import RECORD
-from grader.classroom.record.stored import Member, Version
+from grader.classroom.record.hand_ins import with_evidence
+from grader.classroom.record.stored import HandIn, Member, Version
 from grader.classroom.record.versions import Arrival, add_version
 from grader.intake import Upload, limits, names
 from grader.intake.archives import parts
@@ -99,15 +100,16 @@ class SourceStore(Value, frozen=True):
                 shutil.move(self.incoming / folder, self.out / folder)
 
     def _add(self, member: Member, upload: Upload, read: Sources | Assessment, download: Download) -> Arrival:
+        packed, platform = _packed(upload, download), upload.student.platform
+        hand_in = HandIn(upload.handed_in, platform, packed if platform == "moodle" else upload.when)
         new = replace(
             _describe(read, upload),
             download=download.name,
             copies=(_copy(upload, download),),
-            packed=_packed(upload, download),
+            packed=packed,
             assignment=upload.assignment,
-            platform=upload.student.platform,
+            platform=platform,
             when=upload.when,
-            handed_in=(upload.handed_in,) if upload.handed_in else (),
         )
         last = member.current
         repairs = last.size > 0 and not new.problem and _digest_of_bytes(upload, last.size) == last.digest
@@ -115,6 +117,8 @@ class SourceStore(Value, frozen=True):
         arrival = add_version(member, new, preferred=preferred, repairs=repairs)
         versions = list(arrival.member.versions)
         at = max(index for index, version in enumerate(versions) if version.fingerprint == arrival.work)
+        handed_in = with_evidence(versions[at].hand_ins, hand_in, preferred=preferred)
+        versions[at] = replace(versions[at], handed_in=handed_in)
         if isinstance(read, Sources) and versions[at].digest and not self._sources(versions[at]):
             mode = strictest_mode([download.path, *(Path(p.file) for p in _walk(upload.parts) if p.file)])
             versions[at] = replace(versions[at], folder=self._free_folder(member))
@@ -179,7 +183,7 @@ def _copy(upload: Upload, download: Download) -> str:
 def _packed(upload: Upload, download: Download) -> tuple[int, ...]:
     """Copying and unzipping change the dates on disk, so only those within an archive are evidence."""
     if upload.student.platform == "moodle":
-        return max((part.member.date_time for part in upload.parts if part.member), default=())
+        return upload.date_in_zip
     return download.latest if upload.student.platform == "gradescope" else ()
 
 

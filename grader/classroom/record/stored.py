@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.classroom import RECORD, RESULTS
-from grader.intake.lms.times import ON_TIME
+from grader.intake.lms.times import ON_TIME, VERDICTS
 from grader.lab.config import LATE
 from grader.model.results import Language, Points, Results, Student, Submission
 from grader.model.value import Value
@@ -22,6 +22,14 @@ FORMAT = 1
 Rivalry = Literal["", "unordered", "earlier"]
 
 
+class HandIn(Value, frozen=True, omit_defaults=True):
+    """When one upload came in."""
+
+    time: str  # as `Upload.handed_in`
+    platform: str = ""
+    date: tuple[int, ...] = ()  # tells the upload from others: its `when`, or on Moodle `packed`
+
+
 class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     """One thing that a student handed in: a program, or an upload with a `problem`."""
 
@@ -33,7 +41,7 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     assignment: str = ""  # its title, if the download says
     platform: str = ""  # where it came from: "folder" for work that was mailed
     when: tuple[int, ...] = ()  # the platform's order of one student's uploads
-    handed_in: tuple[str, ...] = ()  # each time at which it is known to have been, as `Upload.handed_in`
+    handed_in: tuple[HandIn | str, ...] = ()  # a bare time does not say which upload it is of
     doubt: str = ""  # why it may not be the work to grade
     chosen: bool = False  # the instructor said that it counts
     rival: Rivalry = ""
@@ -47,6 +55,10 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     concerns: tuple[str, ...] = ()
     alternatives: tuple[str, ...] = ()
+
+    @property
+    def hand_ins(self) -> tuple[HandIn, ...]:
+        return tuple(HandIn(one) if isinstance(one, str) else one for one in self.handed_in)
 
     def is_same_as(self, new: "Version") -> bool:
         if self.digest:
@@ -87,8 +99,10 @@ class Member(Value, frozen=True, omit_defaults=True):
         if self.is_missing:
             return (ON_TIME,)
         # Moodle's come from a worksheet, which may be older or newer than the download.
-        others = {time for old in self.versions[:-1] if old.platform == "moodle" for time in old.handed_in}
-        return tuple(time for time in self.current.handed_in if time == ON_TIME or time not in others)
+        others = {one.time for old in self.versions[:-1] if old.platform == "moodle" for one in old.hand_ins}
+        return tuple(
+            one.time for one in self.current.hand_ins if one.time in VERDICTS or one.time not in others
+        )
 
     def as_in(self, uploader: Student) -> Student:
         """The id stays. Work in a plain folder says nothing of who its student is on the platform."""
@@ -118,6 +132,7 @@ class Basis(Value, frozen=True):
     lab: str
     test: str = ""  # the digest of the test, if the mark is for one
     doubts: tuple[str, ...] = ()  # for a total, which settles them, the doubts that could be seen
+    time: str | None = None  # for days late, what was known of when the work came in
 
 
 class Asked(Value, frozen=True, omit_defaults=True):
@@ -126,6 +141,7 @@ class Asked(Value, frozen=True, omit_defaults=True):
     work: str
     most: Points = 0
     bare: bool = False  # the file had no `why` column, so the line looks like one of the instructor's
+    time: str | None = None  # as in `Basis`, when the question was last open
 
 
 class Record(Value, frozen=True, kw_only=True):

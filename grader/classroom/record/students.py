@@ -140,6 +140,7 @@ def _handles(member: Member) -> set[tuple[str, str]]:
         called = [name, re.sub(r"@.*|\d", "", name)]
     else:
         ids, called = [student.lms_id, student.id, member.entry], [student.name]
+    ids += [one.partition("@")[0] for one in ids]  # an address mostly starts with the login
     return {
         *(("id", plain_id(one)) for one in ids if one),
         *(

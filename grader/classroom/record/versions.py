@@ -91,7 +91,7 @@ def _seen_again(known: Version, new: Version, *, is_current: bool) -> Version:
         fingerprint=known.fingerprint,
         folder=known.folder,
         copies=tuple(dict.fromkeys((*known.copies, *new.copies))),
-        handed_in=tuple(dict.fromkeys((*known.handed_in, *new.handed_in))),
+        handed_in=known.handed_in,
         platform=dated.platform,
         when=dated.when,
         packed=dated.packed,

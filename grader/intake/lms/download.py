@@ -63,6 +63,13 @@ def holds_results(item: Item) -> bool:
     return {names.base(part.name) for part in parts.glance_inside(item.parts[0])} >= _RESULTS
 
 
+def _is_lab(item: Item) -> bool:
+    """A student may hand in the lab's folder with their program in it."""
+    inside = [one for part in item.parts for one in ([part] if part.name else parts.glance_inside(part))]
+    own = (part for part in inside if names.suffix(part.name) not in names.HEADERS)
+    return any(part.name == "lab.toml" for part in inside) and not any(map(parts.holds_work, own))
+
+
 def roster_of(downloads: list[Download]) -> Roster:
     """Each student once: those whom a platform names, and those whose work lies beside them."""
     uploads, skipped = uploads_of([claim for download in downloads for claim in download.claims]), []
@@ -87,6 +94,8 @@ def _why_no_student(item: Item, download: Download, headers: set[str]) -> str:
     kind = names.suffix(item.name)
     if holds_results(item):
         return "the results of another run"
+    if _is_lab(item):
+        return "a lab's folder, with no program"
     if download.claims and not any(map(parts.holds_work, item.parts)):
         return f"not named as {download.platform.title()} names a student's upload"
     if item.name == "..":

@@ -2,12 +2,13 @@
 
 It is ISO 8601, and says no more than its source: no offset for a platform's local time, and no seconds for a
 time that is cut to the minute. In place of a time, there may be only a verdict. Empty means unknown.
+Where the sources disagree, it holds what each of them says, with "/" between.
 """
 
 import re
 from datetime import datetime
 
-ON_TIME, LATE = "on time", "late"
+VERDICTS = ON_TIME, LATE, EXTENDED = "on time", "late", "extension"
 
 _CLOCK = re.compile(r"(\d{1,2}?)[:_.h]?(\d\d)\s*(?:([ap])\.?\s?m\.?)?$")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -15,6 +16,14 @@ _ENGLISH = re.compile(
     r"((mon|tues|wednes|thurs|fri|satur|sun)day )?(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?"
     r"|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)?"
 )
+
+
+def disputed(*said: str) -> str:
+    return "/".join(dict.fromkeys(claim for time in said for claim in claims(time)))
+
+
+def claims(time: str) -> list[str]:
+    return time.split("/")
 
 
 def order_of(text: str) -> tuple[int, ...]:

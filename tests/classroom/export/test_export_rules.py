@@ -221,3 +221,14 @@ def test_an_export_from_before_there_was_a_list_of_them(platform, to_canvas, to_
     default.write_text(export.text.replace(",50", ",49"))  # now it is known to be someone's edit
     with pytest.raises(InputError, match="--force"):
         output.write(export, default, default, platform.looks_exported, force=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "fits"),
+    [("Cyrus Ng", True), ("Cy Ng", True), ("Cyrus T. Ng", True), ("Al Kim", False), ("Bo Ng", False)],
+)
+def test_an_id_from_another_platform_must_come_with_its_name(name, fits, to_canvas):
+    uploads = [upload("gradescope", name, "9004", 40), upload("gradescope", "Jo Li", "9003", 50)]
+    lines = ('"Kim, Al",9001,1,A,', '"Ng, Cyrus",9004,2,A,', '"Li, Jo",9003,3,A,')
+    export = to_canvas(lines=lines, uploads=uploads, names="Student,SIS User ID")
+    assert grades(export) == {"3": 50} | ({"2": 40} if fits else {})
