@@ -22,6 +22,7 @@ _READERS = {
     "canvas": canvas,
 }
 _RESULTS = {"results.json", "grades.csv", "report.html"}
+_LAB_FOLDERS = {"expected", "fixtures", "provided"}
 
 
 class Download(NamedTuple):
@@ -66,7 +67,7 @@ def holds_results(item: Item) -> bool:
 def _is_lab(item: Item) -> bool:
     """A student may hand in the lab's folder with their program in it."""
     inside = [one for part in item.parts for one in ([part] if part.name else parts.glance_inside(part))]
-    own = (part for part in inside if names.suffix(part.name) not in names.HEADERS)
+    own = (part for part in inside if part.name.partition("/")[0] not in _LAB_FOLDERS)
     return any(part.name == "lab.toml" for part in inside) and not any(map(parts.holds_work, own))
 
 
