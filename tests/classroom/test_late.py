@@ -325,7 +325,7 @@ def test_a_flag_that_comes_or_goes_is_asked_about(late):
     hand_in(late, downloads.canvas, ("101", RIGHT), ("102", RIGHT, True))
     edit(late.marks, "_102,late,,", "_102,late,2,")
     changed = ("101", RIGHT, True), ("102", RIGHT)
-    assert "(now needs manual review: late)" in hand_in(late, downloads.canvas, *changed).replace(" / ", "/")
+    assert "(now needs manual review: late)" in hand_in(late, downloads.canvas, *changed)
     assert late.held() == {("102sample_102", "late")}
     edit(late.marks, "_102,late (2),,", "_102,late (2),1,")
     hand_in(late, downloads.canvas, *changed)
@@ -337,7 +337,7 @@ def test_a_flag_that_comes_or_goes_is_asked_about(late):
 @pytest.mark.matrix
 def test_a_lab_is_no_student_and_on_time_can_be_taken_back(late):
     late.hand_in(".", ann=RIGHT, bob=RIGHT)
-    downloads.write_folder(late.folder, {"bob/lab.toml": "", "old/lab.toml": "", "old/Maze.h": ""})
+    downloads.write_folder(late.folder, {"bob/lab.toml": "", "old/lab.toml": "", "old/provided/Maze.h": ""})
     late.grade(".", "--lab", "lab", "--on-time")
     late.grade(".", "--prefer", "bob")
     assert states(late) == {"ann": (10, []), "bob": (10, ["late"])}
