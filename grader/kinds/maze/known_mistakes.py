@@ -234,7 +234,7 @@ WRONG_SIDES = KnownMistake(
     "maze_misread",
     "sizes read in the wrong order",
     "The three sizes are used in the wrong order.",
-    "The first line holds height, width and layers, in that order.",
+    "The first line holds height, width and layers, in that order. Check the loops that read and print, too.",
     {", ".join(SIDES[side] for side in order): _sides(order) for order in WRONG_SIDE_ORDERS},
 )
 MISREAD = KnownMistake(
