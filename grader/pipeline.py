@@ -69,7 +69,7 @@ def read_upload(upload: Upload, lab: Lab, options: Options) -> Sources | Assessm
 def _without_worse_alternatives(sources: Sources, lab: Lab, options: Options) -> Sources:
     """An old version in the upload raises no doubt if it would score no more."""
     graded = _assessed(sources, lab, options)
-    if graded.passes_every_test or (points := score(Student(""), graded, lab).score) is None:
+    if _is_sound(graded) or (points := score(Student(""), graded, lab).score) is None:
         return sources
 
     def may_be_better(name: str) -> bool:
@@ -78,6 +78,10 @@ def _without_worse_alternatives(sources: Sources, lab: Lab, options: Options) ->
         return theirs is None or theirs > points
 
     return replace(sources, alternatives=tuple(filter(may_be_better, sources.alternatives)))
+
+
+def _is_sound(found: Assessment) -> bool:
+    return found.passes_every_test and not found.findings
 
 
 def assess_sources(sources: Sources, lab: Lab, options: Options) -> Assessment:
@@ -124,9 +128,9 @@ def _assessed(sources: Sources, lab: Lab, options: Options) -> Assessment:
     except Exception as error:
         found = Assessment(status="grader_error", problem=cause_and_cure(error))
     concerns = sources.concerns
-    if sources.alternatives and found.status != "grader_error" and not found.passes_every_test:
+    if sources.alternatives and found.status != "grader_error" and not _is_sound(found):
         others = listing(sources.alternatives)
-        concerns += (f"The graded program fails, and {others} may hold the one that is meant.",)
+        concerns += (f"The graded program has a fault, and {others} may hold the one that is meant.",)
     return replace(
         found,
         language=sources.language,

@@ -13,7 +13,7 @@ from grader.classroom.record.doubts import to_compare
 from grader.classroom.record.sources import Download, SourceStore
 from grader.classroom.record.stored import Member, Version
 from grader.classroom.record.students import Pair
-from grader.classroom.record.versions import Arrival, withdraw
+from grader.classroom.record.versions import Arrival, in_doubt, withdraw
 from grader.classroom.workers import assess_all
 from grader.intake import Roster, names
 from grader.model.results import Assessment
@@ -22,6 +22,10 @@ from grader.model.value import Value
 Key = TypeVar("Key")
 
 _UNREAD = "The grader failed before it had read the latest upload. Grade that download again."
+_TAKEN_OFF = (
+    "A Gradescope export has this student's submission, but no longer under their name. Type the total, "
+    "or take them out of the class with --remove {0}."
+)
 _RENAMED = (
     "Work that was graded for this student is now in the same folder under another name. Type the total, "
     "grade their own work with --prefer {0}, or take them out of the class with --remove {0}."
@@ -69,7 +73,24 @@ def assess_class(
         if len(arrivals[index]) < len(uploads) and member.versions:
             member = replace(member, doubt=_UNREAD)
         entries.append(Entry(member, found[index], arrivals[index]))
+    entries = _with_former_members_in_doubt(entries)
     return _with_others(_without_renamed(entries, present, store, download, jobs), store, jobs)
+
+
+def _with_former_members_in_doubt(entries: list[Entry]) -> list[Entry]:
+    """On Gradescope, a student can be taken off a submission that is still in the export."""
+    exported = {
+        (version.digest, version.when)
+        for entry in entries
+        for version in entry.member.versions
+        if version.platform == "gradescope" and any(one.work == version.fingerprint for one in entry.arrivals)
+    }
+    return [
+        replace(entry, member=in_doubt(entry.member, _TAKEN_OFF.format(entry.member.student.id)))
+        if not entry.arrivals and (entry.member.current.digest, entry.member.current.when) in exported
+        else entry
+        for entry in entries
+    ]
 
 
 def _without_renamed(

@@ -159,7 +159,7 @@ def _run(request: Request, roster: Roster, progress: Callable[[int, int], None])
         lambda submission: store.to_show(versions[submission.id], submission.fingerprint),
     )
     sheet = open_sheet(marks_file)
-    add_lines(marks_file, sheet, marks.new_lines(sheet, questions), marks.settled_lines(sheet, questions))
+    add_lines(marks_file, sheet, marks.new_lines(sheet, questions), marks.outdated_lines(sheet, questions))
     assessments.prune()
     failures = [
         f"{entry.member.student.id}: {entry.found.problem}"

@@ -115,6 +115,7 @@ def test_only_our_own_kind_of_file_is_replaced_without_force(command, tmp_path):
     [
         ("does_not_compile", "correct_header_only", ["total"]),
         ("wrong_order", "correct_header_only", ["total"]),
+        pytest.param("leak", "correct_header_only", ["total"], marks=pytest.mark.matrix),
         ("wrong_order", "does_not_compile", []),
         ("correct_split", "correct_header_only", []),
     ],

@@ -13,7 +13,7 @@ from grader.classroom.adjustments.file import HEADER, row_cell
 from grader.classroom.adjustments.parse import Mark, MarkReader, Place, out_of_range, stamp, stamp_of
 from grader.classroom.late import MAX_DAYS, first_time, lateness
 from grader.classroom.record.stored import Asked, Basis, KnownLab, Record
-from grader.classroom.sheet import Sheet
+from grader.classroom.sheet import Sheet, number
 from grader.judge.score import Adjustment, maxima_of
 from grader.lab.config import DEDUCTION, LATE, TOTAL
 from grader.lab.deadline import LateConfig
@@ -118,7 +118,9 @@ class Marks:
                 while self._was_about_other_work((student, row, turn), work):
                     turn += 1
                 asked = self.asked.get(key := _key((student, row, turn)), Asked(work, self.maxima[row], bare))
-                self.asked[key] = replace(asked, time=self._time(row, self._times_now[student]))
+                self.asked[key] = replace(
+                    asked, most=self.maxima[row], time=self._time(row, self._times_now[student])
+                )
                 questions[student, row, turn] = question
         return questions
 
@@ -126,7 +128,8 @@ class Marks:
         self, sheet: Sheet | None, questions: Mapping[Place, Question]
     ) -> Iterator[dict[str, object]]:
         """A line for each question that has none yet."""
-        listed = dict(self.reader.listed(sheet))
+        gone = self.outdated_lines(sheet, questions)
+        listed = {place for place, line in self.reader.listed(sheet) if line.number not in gone}
         for (student, row, turn), question in questions.items():
             if (student, row, turn) not in listed:
                 yield {
@@ -147,13 +150,14 @@ class Marks:
         found = lateness(handed_in, self._policy) if self._policy and mark.row == LATE else None
         return found is not None and not found.doubt and found.days == mark.adjustment.points
 
-    def settled_lines(self, sheet: Sheet | None, questions: Mapping[Place, Question]) -> list[int]:
-        """Our unanswered lines for days late that are known by now."""
+    def outdated_lines(self, sheet: Sheet | None, questions: Mapping[Place, Question]) -> list[int]:
+        """Our unanswered lines that show another maximum, or ask for days late that are known by now."""
         unsettled = {student for student, row, _ in questions if row == LATE}
         return [
             line.number
             for (student, row, _), line in self.reader.listed(sheet)
-            if self._policy and row == LATE and student not in unsettled
+            if (self._policy and row == LATE and student not in unsettled)
+            or number(line.most) not in (None, self.maxima[row])
             if stamp_of(line) and not (line.points or line.comment or any(line.cells[len(HEADER) :]))
         ]
 
@@ -195,9 +199,8 @@ class Marks:
         basis, said = self._recorded_basis(mark), mark.stamp
         if said is None:
             return basis
-        place = (mark.student, mark.row, mark.turn)
         basis = basis or Basis(said.work, self.maxima[mark.row], self._lab.identity)
-        if self._is_foreign(place, said) and abs(mark.adjustment.points or 0) <= said.most:
+        if abs(mark.adjustment.points or 0) <= said.most:
             basis = replace(basis, most=said.most)
         # A later line about the same work means that the mark was held for another cause, such as the lab.
         asked_again = self.asked.get(_key((mark.student, mark.row, mark.turn + 1)))

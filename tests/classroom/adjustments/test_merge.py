@@ -57,3 +57,15 @@ def test_marks_for_replaced_work_are_held_until_someone_confirms_them(bare, term
     (term.folder / "b.csv").write_text(term.marks.read_text().replace("bob,small (2),,", "bob,small (2),1,"))
     term.run("merge", "a.csv", "b.csv")
     assert term.scores()["bob"] == 7 and term.held() == {("ann", "small"), ("cy", "total")}
+
+
+def test_an_answer_beside_an_old_maximum_is_held_and_an_open_question_shows_the_new_one(term):
+    sheet(term, "ta.csv", "", answer="5")
+    edit(term.folder / "lab/lab.toml", "points = 6", "points = 16")
+    term.grade()
+    assert [line.split(",")[4] for line in term.marks.read_text().splitlines()[1:]] == ["20"]
+    term.run("merge", "ta.csv")
+    assert term.held() == {("cy", "total")}
+    edit(term.marks, "cy,total (3),,", "cy,total (3),5,")
+    term.grade()
+    assert term.state("cy") == (5, "")

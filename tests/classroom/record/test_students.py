@@ -163,3 +163,14 @@ def test_work_that_is_renamed_is_taken_back_from_the_first_student(term):
     assert "holds the work of bob" in term.refuses("late", "--prefer", "bob")
     term.grade("class", "--prefer", "bob")
     assert term.state("bob") == (4, "")
+
+
+def test_a_student_who_is_taken_off_a_gradescope_submission_needs_review(term):
+    al, jo = Attempt("Al Kim", "1043", {"solver.py": RIGHT}), Attempt("Jo Doe", "1042", {})
+    term.download("first", gradescope([[al, jo]]))
+    assert term.state("jodoe_1042") == (10, "")
+    term.download("second", gradescope([al]))
+    assert "no longer under their name" in term.state("jodoe_1042")[1] and term.state("alkim_1043") == (
+        10,
+        "",
+    )

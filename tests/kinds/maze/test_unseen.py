@@ -154,4 +154,5 @@ def test_thirty_comments_give_one_score(program, tmp_path):
                 break
     assert len({tuple(judged.passed for judged in result) for result in results}) == 1
     told = {judged.reason.kind for result in results for judged in result if judged.reason}
-    assert told <= set(program.get("mistakes", []))
+    unfinished = ["wrong_verdict"] * ("done" in program)  # a search that is a stub never finds a path
+    assert told <= {*program.get("mistakes", []), *unfinished}
