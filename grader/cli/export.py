@@ -41,6 +41,11 @@ def _export(
     *,
     with_pages: bool = False,
 ) -> int:
+    if arguments.out and (arguments.out / RESULTS).is_file():
+        raise InputError(
+            f"{arguments.out} is a results folder, but here --out names the file to write. "
+            "To export that folder's grades, name it with --results."
+        )
     path = arguments.results if arguments.results.is_file() else arguments.results / RESULTS
     if not path.is_file():
         raise InputError(f"{path} is missing. Run `grader grade` first, or name its folder with --results.")

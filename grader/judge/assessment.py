@@ -27,6 +27,8 @@ def assessment_of(
     so_far = [lab.kind.mistakes_so_far(review.outline, judged) for judged in judged_runs if progress]
     rows = explain_rows(lab, judged_runs, program.run, so_far)
     rows = with_explanations(lab, rows, judged_runs, program.run)
+    spared = dict(memory.spared)
+    rows = tuple(replace(r, leak_if_given_back=spared.get(r.id)) if r.explained_by else r for r in rows)
     smallest = None if progress else small_failing_input(lab, judged_runs, program)
     advice = [
         *memory.advice,

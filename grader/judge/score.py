@@ -11,6 +11,7 @@ from grader.model.results import (
     Assessment,
     Charge,
     Deduction,
+    Finding,
     Lateness,
     Points,
     Question,
@@ -72,7 +73,9 @@ def score(
     ]
     tests = tuple(replace(row, **points_of(row.id, row.verdict == "pass")) for row in rows)
     prices = {kind: _tidy(points) for kind, points in lab.config.mistakes.items()}
-    tests, charges = _with_partial_credit(tests, prices)
+    at_stake = 0 if found.findings or DEDUCTION in given else most[DEDUCTION]
+    tests, charges = _with_partial_credit(tests, prices, at_stake)
+    found = replace(found, findings=found.findings or leak_in([row for row in tests if row.given_back]))
     marks = [reviewed.get(name) or ReviewRow(name, "not_checked", "") for name in lab.config.review]
     review = tuple(replace(row, **points_of(row.id, row.state == "earned")) for row in marks)
     taken = abs(given.get(DEDUCTION, most[DEDUCTION] if found.findings else 0))
@@ -112,13 +115,20 @@ def covered_by(kinds: Collection[str], tests: Sequence[Row]) -> list[Row]:
     return [row for row in tests if row.explained_by and not row.adjusted and {*row.explained_by} <= {*kinds}]
 
 
+def leak_in(given_back: Sequence[Row]) -> tuple[Finding, ...]:
+    """A test that has its points answers for what its crash left behind, as a passed one does."""
+    return tuple(row.leak_if_given_back for row in given_back if row.leak_if_given_back)[:1]
+
+
 def _with_partial_credit(
-    tests: Sequence[Row], prices: Mapping[str, Points]
+    tests: Sequence[Row], prices: Mapping[str, Points], deduction: Points
 ) -> tuple[tuple[Row, ...], tuple[Charge, ...]]:
     """Charges the priced mistakes that leave the student the most, which may be none of them."""
 
     def gain(kinds: Sequence[str]) -> Points:
-        return _tidy(sum(row.max_points for row in covered_by(kinds, tests)) - sum(prices[k] for k in kinds))
+        rows = covered_by(kinds, tests)
+        cost = sum(prices[kind] for kind in kinds) + (deduction if leak_in(rows) else 0)
+        return _tidy(sum(row.max_points for row in rows) - cost)
 
     made = [kind for kind in prices if any(kind in row.explained_by for row in tests)]
     best = max((kinds for size in range(len(made) + 1) for kinds in combinations(made, size)), key=gain)

@@ -30,9 +30,8 @@ def outermost_leak(blocks: Blocks, leaks: Sequence[Fault]) -> Fault:
 def leak_cause(blocks: Blocks, leak: Fault) -> Cause:
     block = _block(blocks, leak)
     if leak.crashed:
-        message = f"The program crashes{at(leak.calls)}, before this memory is freed."
         return Cause(
-            [suspect(blocks, place, "The program crashes on this line.") for place in leak.calls[:1]], message
+            [suspect(blocks, place, "The program crashes on this line.") for place in leak.calls[:1]]
         )
     if block and blocks.hidden_member(block.holder):
         return hides_member(blocks, block.holder)

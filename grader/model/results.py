@@ -114,6 +114,7 @@ class Row(Value, frozen=True):
     bonus: bool = False  # its `max_points` are no part of `max_score`
     explained_by: tuple[str, ...] = ()  # the kinds of mistake that, acted out, give just this wrong output
     given_back: bool = False  # it has its points, and those mistakes are charged instead
+    leak_if_given_back: Finding | None = None  # what its crash left behind, which a lost test is spared
 
     @property
     def is_withheld(self) -> bool:

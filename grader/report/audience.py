@@ -7,7 +7,7 @@ From the whole assessment come only the points, which tests passed, and the kind
 
 from msgspec.structs import asdict, replace
 
-from grader.judge.score import HIDDEN_TITLE
+from grader.judge.score import HIDDEN_TITLE, leak_in
 from grader.lab.config import Config
 from grader.model.results import Assessment, Diagnosis, Finding, Mistake, Question, Row, Submission
 from grader.report.feedback import FINDINGS
@@ -34,7 +34,9 @@ def for_student(submission: Submission, config: Config) -> Submission:
 def _without_hidden(whole: Submission) -> Submission:
     told = _open_part(whole)
     rows = {row.id: row for row in told.tests}
-    findings = whole.findings and (told.findings or (_only_the_kind(whole.findings[0]),))
+    findings = whole.findings and (
+        told.findings or leak_in(told.tests) or (_only_the_kind(whole.findings[0]),)
+    )
     shown = replace(
         told,
         tests=tuple(
@@ -91,6 +93,7 @@ def _hidden_row(row: Row) -> Row:
 def _open_row(row: Row, told: Row | None) -> Row:
     """The two assessments may disagree, as when a program's output is random."""
     row = replace(row, explained_by=told.explained_by if told else ())
+    row = replace(row, leak_if_given_back=told.leak_if_given_back if told else None)
     if told and (told.verdict == "pass") == (row.verdict == "pass") and row.verdict != "not_run":
         return replace(
             row, verdict=told.verdict, diagnosis=told.diagnosis, difference=told.difference, note=told.note

@@ -72,12 +72,14 @@ def out_of(points: Points | None, most: Points) -> str:
 
 
 def named(tests: Sequence[Row], submission: Submission) -> str:
-    """As in "Tests 02 and 03"."""
+    """As in "Tests 02 and 03", in the lab's order."""
     if len(tests) == len(submission.tests) > 2:
         return f"All {len(tests)} tests"
     words = ["hidden"] * all(test.hidden for test in tests) + ["bonus"] * all(test.bonus for test in tests)
     words.append("tests" if len(tests) > 1 else "test")
-    return f"{' '.join(words).capitalize()} {listing((test.id for test in tests), most=6)}"
+    ids = {test.id for test in tests}
+    in_order = (test.id for test in submission.tests if test.id in ids)
+    return f"{' '.join(words).capitalize()} {listing(in_order, most=6)}"
 
 
 def graded_with(submissions: Iterable[Submission]) -> str:

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import html
 import re
 from pathlib import Path
 
@@ -58,6 +59,11 @@ def is_for_student(page: bytes, submission: Submission) -> bool:
     """Whether `page` is a student's copy, and shows this score."""
     score = feedback.out_of(submission.score, submission.max_score)
     return b"<title>Staff copy: " not in page and f'"score">{score}<'.encode() in page
+
+
+def with_remark_on_score(page: bytes, remark: str) -> bytes:
+    start, score, rest = page.partition(b'<span class="score">')
+    return start + score + rest.replace(b"</span>", f"</span> {html.escape(remark)}".encode(), 1)
 
 
 class SubmissionPage(Value, frozen=True):

@@ -68,12 +68,20 @@ class BothRuns(Value, frozen=True):
             raise GraderError(
                 f"The memory checker did not start ({said}). Check that /proc is mounted, and retry."
             )
-        if self._crash_cost_the_row:  # it is not charged again for the blocks that it left behind
-            return errors
+        # A crash that cost the row is not charged again for the blocks that it left behind.
+        return errors if self._crash_cost_the_row else errors + self._at_the_end(locator, errors)
+
+    def spared_leaks(self, locator: Locator) -> list[Fault]:
+        """Those that `faults` leaves out because the row is lost."""
+        found = self._at_the_end(locator, locator.errors(self.report)) if self._crash_cost_the_row else []
+        return [fault for fault in found if fault.kind == "leak"]
+
+    def _at_the_end(self, locator: Locator, errors: list[Fault]) -> list[Fault]:
+        report = self.report
         if report.ending == "ended":
-            return errors + locator.leaks(report, errors)
+            return locator.leaks(report, errors)
         if errors or not self.behave_alike():
-            return errors
+            return []
         return locator.leaks(report) if report.ending else [Fault("broke-off")]
 
     def with_cause_of_crash(

@@ -74,6 +74,7 @@ class Compiled(Program):
         locator = Locator(self.sources, lambda addresses: self._compiler.lines_of(checked.path, addresses))
         locator.learn(reports)
         runs, faults, concerns, advice = list(runs), [], [], []
+        kinds, spared = self._lab.config.deduction.kinds, []
         for row, raw, report in zip(rows, repeats, reports, strict=True):
             case, run, repeat = cases[row], runs[row], run_of(raw, roomy, self.sources)
             both = BothRuns(
@@ -84,12 +85,20 @@ class Compiled(Program):
             if self._lab.config.rows[row].bonus and not both.ordinary_passes:
                 continue  # leaving a bonus alone must cost nothing
             faults += both.faults(locator)
+            leaks = findings_of(both.spared_leaks(locator), kinds) if "leak" in kinds else []
+            spared += [(self._lab.config.rows[row].id, leak) for leak in leaks[:1]]
             advice += locator.advice(report)
             if not both.behave_alike():
                 concerns.append(_DIFFERENT.format(self._lab.config.rows[row].id))
-        findings = findings_of(faults, self._lab.config.deduction.kinds)
+        findings = findings_of(faults, kinds)
         return MemoryCheck(
-            runs, "checked", findings, faults, concerns=concerns[:1], advice=list(dict.fromkeys(advice))
+            runs,
+            "checked",
+            findings,
+            faults,
+            concerns=concerns[:1],
+            advice=list(dict.fromkeys(advice)),
+            spared=spared,
         )
 
     def debug_commands(self) -> tuple[str, ...]:

@@ -36,6 +36,7 @@ _MESSAGES: dict[str, tuple[FindingKind, str]] = {
     "broke-off": ("tampering", "The program left in a way that stops the memory checker from reporting."),
 }
 _FOLLOWS = "Memory went wrong{where}, after an earlier memory error that may be the cause."
+_CRASHED = "The program crashes{where}, before it has freed its memory. That counts as a memory leak."
 FREED_BY = {"new[]": "delete[]", "new": "delete", "malloc": "free"}
 
 
@@ -82,6 +83,8 @@ class Fault(Value, frozen=True):
 
     def finding(self, held: str = "some memory") -> Finding:
         template = _FOLLOWS if self.cause and self.name != "leak" else _MESSAGES[self.name][1]
+        if self.crashed:  # which blocks were left says nothing of the cause
+            template = _CRASHED
         message = template.format(
             access=self.access,
             where=at(self.calls),
@@ -92,7 +95,7 @@ class Fault(Value, frozen=True):
             amount=self.amount,
             held=held,
         )
-        place = self.place or Place("", 0)
+        place = next(iter(self.calls if self.crashed else ()), self.place) or Place("", 0)
         return Finding(self.kind, message, place.file, place.line, place.source)
 
 

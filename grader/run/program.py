@@ -27,6 +27,7 @@ class MemoryCheck(Value, frozen=True):
     notes: Sequence[str] = ()
     concerns: Sequence[str] = ()
     advice: Sequence[Advice] = ()
+    spared: Sequence[tuple[str, Finding]] = ()  # a row that a crash cost, and a leak that it left
 
 
 class Program(ABC):

@@ -83,6 +83,44 @@ def test_the_deduction_marks_a_bonus_and_lateness_all_apply():
     assert_adds_up(late, lab)
 
 
+def test_a_test_that_comes_back_answers_for_what_its_crash_left_behind():
+    def crashing(*explained):
+        found = assessment(*explained)
+        rows = (replace(row, leak_if_given_back=LEAK[0]) if row.explained_by else row for row in found.tests)
+        return replace(found, tests=tuple(rows))
+
+    back = scored(crashing(*[(H,)] * 5), priced({H: 2}))
+    assert (back.score, back.findings) == (38, LEAK)
+    assert not scored(crashing(*[(H,)] * 5), priced({})).findings
+    assert scored(crashing(*[None] * 4, (H,)), priced({H: 2})).score == 40  # a price never lowers a score
+    lab = priced({H: 2}, hidden=True)
+    found = replace(crashing(*[(H,)] * 5), open_part=crashing(*[(H,)] * 4))
+    shown = for_student(scored(found, lab), lab.config)
+    assert_adds_up(shown, lab)
+    assert shown.findings == LEAK and not shown.tests[-1].leak_if_given_back
+
+
+@pytest.mark.matrix
+def test_a_crash_costs_the_same_after_a_right_and_a_priced_answer(tmp_path):
+    lab = new_lab(tmp_path)
+    with (lab / "lab.toml").open("a") as toml:
+        toml.write("\n[mistakes]\nheadings = 2\n")
+    crash = ("Maze.cpp", "delete[] maze;", "*(volatile int*)0 = 1;")
+    flushed = ("main.cpp", '<< "Solve Maze', '<< std::unitbuf << "Solve Maze')
+    solution(tmp_path / "class/right", crash, flushed, style="if_chain")
+    solution(tmp_path / "class/priced", crash, flushed, ("main.cpp", "Solve Maze", "Maze"), style="if_chain")
+    grader("grade", "class", "--lab", lab, "--jobs", "1", cwd=tmp_path)
+    for name, points in (("right", 46), ("priced", 44)):
+        found = results(tmp_path / "results")[name]
+        (finding,) = found["findings"]
+        assert found["score"] == points and finding["message"].startswith("The program crashes at Maze.cpp:")
+
+
+def test_tests_are_listed_in_the_labs_order():
+    submission = scored(assessment(*[()] * 5), LAB)
+    assert feedback.named([submission.tests[n] for n in (0, 4, 3)], submission) == "Tests 01, 04 and 05"
+
+
 def test_a_doubt_about_memory_is_raised_only_once_a_test_has_points():
     found = assessment(*[(H,)] * 5, suspicions_if_given_back=("The builds differ.",))
     assert not scored(found, priced({})).needs_person

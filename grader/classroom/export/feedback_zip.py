@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.classroom.export.output import Export
 from grader.report import FEEDBACK
-from grader.report.pages import is_for_student, page_name
+from grader.report.pages import is_for_student, page_name, with_remark_on_score
 from grader.support.files import strictest_mode, write_whole
 
 _FILE = "_assignsubmission_file_feedback.html"
@@ -23,6 +23,8 @@ def write(export: Export, out: Path, target: Path) -> int:
             if not (path.is_file() and is_for_student(page := path.read_bytes(), submission)):
                 export.left_out.setdefault(_NO_PAGE, []).append(str(entry))
                 continue
+            if scaled := export.scale.explained(submission):
+                page = with_remark_on_score(page, f"(in the gradebook: {scaled})")
             # Moodle cuts the name at each "_", and goes by the number alone.
             name = re.sub(r"[\W_]+", " ", entry.name).strip()[:40] or "Participant"
             member = zipfile.ZipInfo(f"{name}_{entry.own_id}{_FILE}")

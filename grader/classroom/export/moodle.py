@@ -19,7 +19,9 @@ from grader.support.errors import InputError
 _PARTICIPANT = re.compile(r"[^\d,;\t|]+(\d+)\s*")
 _EMAIL = re.compile(r"\s*[^\s@]+@[^\s@]+\s*")
 _NO = re.compile(r"n[eou]|non|nein|ne[eijm]|não|nie|ei|hay.r|tidak|không|нет|ні|όχι|否|いいえ|아니오|لا|לא")
-_LATE_NOTE = re.compile(r" ?\[[\d,]+ days? late, [\d.]+% off\]")
+_OUR_NOTE = re.compile(
+    r" ?\[([\d,]+ days? late, [\d.]+% off|[\d.]+/[\d.]+ scaled to [\d.]+/[\d.]+(, capped at [\d.]+)?)\]"
+)
 _LEAST_COLUMNS = 5
 
 
@@ -69,12 +71,12 @@ def export(results: Results, worksheet: Path, choices: Choices) -> Export:
         if ours and comments is None:
             left_out["Only your comment, as no column for comments was found"].append(str(entry))
         elif comments is not None:
-            theirs = _LATE_NOTE.sub("", cells[comments])  # an earlier export's may no longer be true
+            theirs = _OUR_NOTE.sub("", cells[comments])  # an earlier export's may no longer be true
             if ours and theirs.strip() and html.unescape(theirs).strip() != ours:
                 left_out["Only your comment, as the worksheet has one, which stays"].append(str(entry))
             text = _as_html(ours) if ours and not theirs.strip() else theirs
-            penalty = late_penalty(submission)
-            cells[comments] = f"{text} [{penalty}]".lstrip() if penalty else text
+            notes = [f"[{note}]" for note in (late_penalty(submission), capped.explained(submission)) if note]
+            cells[comments] = " ".join([text, *notes]).lstrip() if notes else text
         rows.append(cells)
         written.append((entry, submission))
     return Export(as_text(rows, sheet), sheet.header[grade], written, left_out, capped)
@@ -125,9 +127,11 @@ def _grade_columns(sheet: Sheet, lines: list[list[str]]) -> tuple[int, int]:
 
 
 def _comments_column(sheet: Sheet, lines: list[list[str]], maximum: int) -> int | None:
-    """It comes last, after a flag and two dates; and a date, unlike a comment, is never empty."""
+    """It comes last, after a flag and two dates. A date is never empty, nor does it hold our note."""
     last = len(sheet.header) - 1
     if (named := sheet.column("Feedback comments")) is not None:
         return named
-    guessed = last - maximum > 3 and any(not cells[last].strip() for cells in lines)
+    guessed = last - maximum > 3 and any(
+        not cells[last].strip() or _OUR_NOTE.search(cells[last]) for cells in lines
+    )
     return last if guessed else None

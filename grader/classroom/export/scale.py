@@ -4,6 +4,8 @@ import math
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.classroom.sheet import number
 from grader.model.results import Points, Results, Submission
 from grader.model.value import Value
@@ -26,6 +28,14 @@ class Scale(Value, frozen=True):
             grade = exact.quantize(_HUNDREDTH, ROUND_HALF_UP)
         points = min(float(grade), self.top)
         return int(points) if points == int(points) else points
+
+    def explained(self, submission: Submission) -> str:
+        """For the student, whose page is in the lab's points. Empty if the gradebook has the same."""
+        if self.ours == self.theirs:
+            return ""
+        scaled = replace(self, top=math.inf).grade(submission)
+        capped = f", capped at {self.grade(submission)}" if scaled > self.top else ""
+        return f"{submission.score or 0}/{self.ours} scaled to {scaled}/{self.theirs:g}{capped}"
 
 
 def scale_to(where: Path, cell: str, results: Results, *, raw: bool) -> Scale:

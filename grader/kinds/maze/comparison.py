@@ -3,7 +3,7 @@
 import re
 
 from grader.kinds.maze.formats import draw, maze_of
-from grader.kinds.maze.model import EXIT, MARKS, ORDER, Variant, solve
+from grader.kinds.maze.model import EXIT, MARKS, ORDER, Maze, Variant, solve
 from grader.model.runs import Case
 from grader.support.text import squeeze
 
@@ -19,7 +19,7 @@ def heading_pattern(variant: Variant) -> str:
 
 def extra_text(case: Case, output: str) -> str | None:
     extra = text_around(case, output)
-    return None if extra is None or (extra.strip() and _contradicts(case, extra)) else extra
+    return None if extra is None or (extra.strip() and contradicts(maze_of(case), extra)) else extra
 
 
 def text_around(case: Case, output: str) -> str | None:
@@ -28,9 +28,8 @@ def text_around(case: Case, output: str) -> str | None:
     return actual.replace(expected, "\n") if expected in actual else None
 
 
-def _contradicts(case: Case, extra: str) -> bool:
+def contradicts(maze: Maze, extra: str) -> bool:
     """`extra` has no spacing, and a line feed where the expected output stood."""
-    maze = maze_of(case)
     right, variant = solve(maze), maze.variant
     if right.solved:
         extra = extra.replace(squeeze(draw(right)), "\n")

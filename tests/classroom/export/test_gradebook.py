@@ -68,3 +68,22 @@ def test_only_students_own_pages_go_to_moodle(term):
         assert archive.namelist() == ["a_1_assignsubmission_file_feedback.html"]
         archive.writestr("mine.txt", "")
     assert "--force" in term.run("export", "moodle", "sheet.csv", status=2)
+
+
+def test_moodle_tells_the_student_how_the_score_was_scaled(term):
+    def comment(most, before):
+        (term.folder / "sheet.csv").write_text(
+            "ID,Name,E-Mail,Bewertung,Bestwertung,Offen,Abgabe,Bewertet,Kommentar\n"
+            f"Teilnehmer/in 1,a,a@example.org,,{most},Ja,-,-,{before}\n"
+        )
+        term.run("export", "moodle", "sheet.csv")
+        return (term.out / "moodle.csv").read_text().splitlines()[1].rpartition(",-,")[2]
+
+    term.hand_in("mail", **{"a@example.org": RIGHT})
+    term.grade("mail")
+    assert comment("100.00", "") == "[10/10 scaled to 100/100]"
+    with zipfile.ZipFile(term.out / "moodle-feedback.zip") as archive:
+        assert b"</span> (in the gradebook: 10/10 scaled to 100/100)" in archive.read(archive.namelist()[0])
+    assert comment("50.00", "Good. [4/10 scaled to 40/100]") == "Good. [10/10 scaled to 50/50]"
+    assert comment("10.00", "Good. [4/10 scaled to 40/100]") == "Good."
+    assert "--results" in term.run("export", "moodle", "sheet.csv", "--out", term.out, status=2)

@@ -117,6 +117,46 @@ def test_any_wrong_character_or_text_is_explained(changes, expected, made):
     assert (pattern(rows), kinds(rows)) == (expected, made)
 
 
+def told(rows):
+    return {mistake.kind for row in rows if row.diagnosis for mistake in row.diagnosis.mistakes}
+
+
+def then_the_maze(words):
+    return r"(?s)\ASolve Maze:\n(.*)No Solution Exists!", rf"Solve Maze:\n\1{words}\n\1"
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected", "made"),
+    quick_first(
+        4,
+        [
+            ([then_the_maze("No solution exists!")], "++++B", {HEADINGS}),
+            ([(r" (?=\S\s)(?!\d)", ",")], "BBBBB", {PATH}),
+            ([mark("_", " "), mark("X", "##")], "BBBBB", {PATH}),
+            ([then_the_maze("No solution exists!\nSolution:")], "++++x", {HEADINGS, "wrong_verdict"}),
+            ([then_the_maze("No Solution Exists!"), ("Solve Maze", "Maze")], "BBBBB", {HEADINGS}),
+            ([("Solve Maze", "Maze"), (r"\Z", "\nBye")], "BBBBB", {HEADINGS}),
+            ([(r"(?<= \S) ", ":"), ("Solve Maze", "Maze")], "BBBBB", {PATH, HEADINGS}),
+        ],
+    ),
+)
+def test_free_text_and_other_layouts_are_priced_and_named_alike(changes, expected, made):
+    rows = rows_of(rewritten(right, *changes))
+    assert (pattern(rows), told(rows)) == (expected, made)
+    assert kinds(rows) == (made if "B" in expected else set())
+
+
+def test_text_that_is_free_after_a_right_answer_is_free_after_a_priced_one():
+    remark = (r"\Z", "\nNo errors on exit")
+    assert pattern(rows_of(rewritten(right, remark))) == "+++++"
+    assert pattern(rows_of(rewritten(right, mark("E", "F"), remark))) == "BBBB+"
+
+
+def test_another_maze_in_other_marks_is_still_misread():
+    rows = rows_of(rewritten(right, (r"(?s)\A(.*?) X", r"\1 _"), mark("_", " ")))
+    assert pattern(rows) == "xxxxx" and PATH not in told(rows)
+
+
 def test_each_test_names_only_the_mistakes_that_it_suffers_from():
     rows = rows_of(rewritten(right, mark("E", "F"), ("Exists!", "exists")))
     assert [row.explained_by for row in rows] == [(PATH,)] * 4 + [(HEADINGS,)]
@@ -138,7 +178,7 @@ def test_one_table_of_marks_must_fit_every_test():
     quick_first(
         2,
         [
-            ((r"\Z", "\nNo way out"),),
+            ((r"\Z", "\nNo solution"),),
             ((r"(?s)\A(Solve maze:\nLayer 1\n _) .", r"\1 ? ?"),),
             (("Solution:", "No path found:"),),
             ((r"(?s)(Solution:.*Layer 2\n)[^\n]*\n", r"\1"),),

@@ -19,9 +19,10 @@ from grader.kinds.maze.acting_out.script import (
     Script,
     characters,
 )
-from grader.kinds.maze.diagnosis.headings import denies
+from grader.kinds.maze.diagnosis.headings import denies, reads_as
 from grader.kinds.maze.formats import maze_of
 from grader.kinds.maze.model import EXIT, ORDER, Maze, solve
+from grader.kinds.maze.separator import separator_in, with_spaces
 from grader.model.runs import Case, Passes, Run
 from grader.model.value import Value
 from grader.support.text import squeeze
@@ -43,6 +44,7 @@ class Model(Value, frozen=True):
     channels: dict[bool, str]  # where the answer goes, with a solution and without
     oddities: int  # how far it is from a right program
     has_odd_text: bool = False
+    separator: str | None = None  # what stands between cells; empty for mere spacing
 
     def script(self, maze: Maze) -> Script:
         return Script(maze, solve(maze, self.orders[0]), self.first_maze, self.path_styles[0])
@@ -53,6 +55,8 @@ class Model(Value, frozen=True):
         kinds = script.mistakes(self.filling)
         if script.searches_otherwise:
             kinds.add((known.WRONG_ORDER if len(self.orders[0]) == len(ORDER) else known.MISSING_MOVE).kind)
+        if self.separator:
+            kinds.add(known.WRONG_MARKS.kind)
         if self.channels[script.result.solved] != IN_FILE:
             kinds.add(WROTE_TO_STDOUT.kind)
         return kinds
@@ -81,6 +85,7 @@ def narrowed(models: Sequence[Model], case: Case, run: Run, passes: Passes) -> l
     if run.failure not in (None, "crash") or len(run.output) > 4 * len(case.expected) + _MAX_EXTRA_TEXT:
         return []
     maze, turn = maze_of(case), count()
+    models, run = _without_separator(models, run, maze)
     script_of = functools.cache(functools.partial(Script, maze))
     waiting = [(guess.model.oddities, next(turn), guess) for guess in _first_guesses(models, maze, run)]
     heapq.heapify(waiting)
@@ -96,6 +101,16 @@ def narrowed(models: Sequence[Model], case: Case, run: Run, passes: Passes) -> l
         elif guess and guess.model not in found and _reproduces(guess, case, run, passes):
             found.append(guess.model)
     return found
+
+
+def _without_separator(models: Sequence[Model], run: Run, maze: Maze) -> tuple[Sequence[Model], Run]:
+    """The models that have this run's separator, and the run as it would be with spaces."""
+    separator = separator_in(run.output.strip() or run.stdout, maze)
+    if not separator and maze.shape.width == 1:  # there is no place between two cells
+        return models, run
+    output, stdout = (with_spaces(text, separator, maze) for text in (run.output, run.stdout))
+    fitting = [replace(m, separator=separator) for m in models if m.separator in (None, separator)]
+    return fitting, replace(run, output=output, stdout=stdout)
 
 
 def _first_guesses(models: Sequence[Model], maze: Maze, run: Run) -> Iterator[_Guess]:
@@ -198,9 +213,9 @@ def _reproduces(guess: _Guess, case: Case, run: Run, passes: Passes) -> bool:
         # The exit comes last, so free text after it must not pass for a part of it, nor it for free text.
         if len(filling.get(EXIT, "")) != 1 and not output.is_line_end(guess.place):
             return False
-        if denies(output.lines_after(guess.place), script.maze.variant):
-            return False
-    elif filling[UNSOLVABLE] not in script.usual(UNSOLVABLE) and output.drawings > 1:
-        return False  # what follows other words may be a second answer
+    elif output.drawings > 1 and reads_as(
+        script.maze.variant.solution, filling[UNSOLVABLE].splitlines()[-1:]
+    ):
+        return False  # that heading announces a second answer, so the comparison has to see it
     acted = replace(case, expected=script.acted(filling))
     return script.shows_search(filling) and passes(acted, replace(run, output=output.text))

@@ -55,10 +55,6 @@ class Output:
     def is_line_end(self, place: int) -> bool:
         return self._starts[bisect_right(self._starts, place) - 1] == place
 
-    def lines_after(self, place: int) -> list[str]:
-        index = bisect_right(self._starts, place) - 1
-        return self._lines[index + (self._starts[index] != place) :]
-
     def marks_at(self, place: int, column: int) -> list[str]:
         """A mark may also be printed as a space, or run on into the next case of a `switch`."""
         index = min(bisect_right(self._starts, place), len(self._lines)) - 1

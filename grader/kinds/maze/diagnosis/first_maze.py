@@ -1,18 +1,20 @@
 """Mistakes in the first maze of an output, which should only repeat the input."""
 
 from collections import Counter
+from itertools import product
 
 from msgspec.structs import replace
 
 from grader.kinds.maze import known_mistakes as known
 from grader.kinds.maze.diagnosis.drawn_path import substitutions
 from grader.kinds.maze.formats import draw
-from grader.kinds.maze.model import DEAD_END, MARKS, OPEN, ORDER, WALL, Maze, Shape, Variant
+from grader.kinds.maze.model import DEAD_END, MARK_NAMES, MARKS, OPEN, ORDER, WALL, Maze, Shape, Variant
 from grader.kinds.maze.parse import Section
 from grader.model.results import Mistake
-from grader.support.text import excerpt, squeeze
+from grader.support.text import excerpt, printable, squeeze
 
 Symbols = dict[str, str]  # what a program prints for an open cell and for a wall
+_MAX_MARK_LENGTH, _MAX_TEXT_LINES = 3, 20
 
 
 def read_first_maze(maze: Maze, first: Maze, second: Maze | None) -> tuple[Mistake | None, Symbols | None]:
@@ -75,6 +77,47 @@ def misprinted_mark(maze: Maze, right: Maze, output: str) -> Mistake | None:
             if all(drawing.replace("\0", printed) in written for drawing in reversed(gapped)):
                 return misprinted(variant, mark, printed)
     return None
+
+
+def other_marks(maze: Maze, output: str) -> Mistake | None:
+    """The first maze is the input's, row by row, but with marks that are not one character each."""
+    layers = [list(layer) for layer in maze.layers()]
+    rows = [row for layer in layers for row in layer]
+    lines = list(filter(None, map(squeeze, output.split("\n"))))
+    at, telling = max(enumerate(rows), key=lambda numbered: len(set(numbered[1])))
+    tables = (
+        _table(telling, line, {OPEN: free, WALL: wall})
+        for line in lines[: 2 * at + _MAX_TEXT_LINES]
+        for free, wall in product(range(_MAX_MARK_LENGTH + 1), repeat=2)
+        if (free, wall) != (1, 1) and free * telling.count(OPEN) + wall * telling.count(WALL) == len(line)
+    )
+    text, variant = "\n".join(["", *lines, ""]), maze.variant
+    for table in filter(None, tables):
+        place, marks = 0, str.maketrans(table)
+        for layer in layers:
+            drawn = "".join(f"\n{line}" for row in layer if (line := row.translate(marks)))
+            if (place := text.find(drawn + "\n", place)) < 0:
+                break
+            place += len(drawn)
+        else:
+            mixups = [(mark, printable(own)) for mark, own in table.items() if own != variant.printed(mark)]
+            changes = (
+                f"{MARK_NAMES[mark]} as {own or 'a space or nothing'} instead of {variant.printed(mark)}"
+                for mark, own in mixups
+            )
+            return known.WRONG_MARKS.found(f"You print {', and '.join(changes)}.", mixups=mixups)
+    return None
+
+
+def _table(row: str, line: str, lengths: dict[str, int]) -> Symbols | None:
+    """The marks of these lengths with which the row gives the line, if they tell walls from open cells."""
+    table, place = Symbols(), 0
+    for cell in row:
+        printed = line[place : place + lengths[cell]]
+        if table.setdefault(cell, printed) != printed:
+            return None
+        place += len(printed)
+    return table if len(set(table.values())) == 2 else None
 
 
 def misprinted(variant: Variant, mark: str, printed: str) -> Mistake:

@@ -1,14 +1,22 @@
 """What one output shows, taken alone. Claims about the search need all tests: see `search`."""
 
 from grader.kinds.maze import known_mistakes as known
+from grader.kinds.maze.comparison import contradicts
 from grader.kinds.maze.diagnosis.drawn_path import broken_path, intended_path, wrong_path_marks
-from grader.kinds.maze.diagnosis.first_maze import misprinted, misprinted_mark, misshapen, read_first_maze
-from grader.kinds.maze.diagnosis.headings import denies, wrong_headings
+from grader.kinds.maze.diagnosis.first_maze import (
+    misprinted,
+    misprinted_mark,
+    misshapen,
+    other_marks,
+    read_first_maze,
+)
+from grader.kinds.maze.diagnosis.headings import denies, reads_as, wrong_headings
 from grader.kinds.maze.formats import draw
 from grader.kinds.maze.model import DEAD_END, EXIT, OPEN, ORDER, WALL, Maze, follow, is_legal
 from grader.kinds.maze.parse import Section, parse
+from grader.kinds.maze.separator import separator_in, with_spaces
 from grader.model.results import Mistake
-from grader.support.text import excerpt, squeeze
+from grader.support.text import excerpt, printable, squeeze
 
 
 def _ends_early(drawn: Maze) -> bool:
@@ -17,6 +25,8 @@ def _ends_early(drawn: Maze) -> bool:
 
 class Reading:
     def __init__(self, maze: Maze, right: Maze, output: str) -> None:
+        separator = separator_in(output, maze)
+        output = with_spaces(output, separator, maze)
         self.maze, self.right, self._output = maze, right, output
         self.mistakes: list[Mistake] = []
         self.drawn: Maze | None = None  # the solved maze, with open cells and walls in the lab's characters
@@ -30,14 +40,22 @@ class Reading:
         )
         # It gets as far as an answer.
         self.complete = self.denies or (len(mazes) > 1 and len(mazes[1].cells) >= len(mazes[0].cells))
-        if not mazes:
-            self.mistakes = [known.NO_FIRST_MAZE.found()] if self.denies else []
-            self.mistakes += [known.GIVES_UP.found()] if self.denies and right.solved else []
-            return
+        self._read_drawings()
+        if separator:
+            detail = f'You print "{printable(separator)}" between the cells.'
+            self.mistakes.insert(0, known.WRONG_MARKS.found(detail, "Only a space goes before each cell."))
+
+    def _read_drawings(self) -> None:
+        maze, right, mazes, output = self.maze, self.right, self.mazes, self._output
         in_shape = all(section.as_maze(maze) for section in mazes[:2])
         if not in_shape and (mistake := misprinted_mark(maze, right, output)):
             self.unclear = mistake == misprinted(maze.variant, DEAD_END, "")  # it bears on the order too
             self.mistakes, self.complete = [] if self.unclear else [mistake], True
+        elif not (mazes and mazes[0].as_maze(maze)) and (mistake := other_marks(maze, output)):
+            self.mistakes, self.complete = [mistake], True
+        elif not mazes:
+            self.mistakes = [known.NO_FIRST_MAZE.found()] if self.denies else []
+            self.mistakes += [known.GIVES_UP.found()] if self.denies and right.solved else []
         elif len(mazes) == 1 and self._looks_solved(mazes[0]) and not self.denies:
             self.mistakes, self.drawn = [known.NO_FIRST_MAZE.found()], mazes[0].as_maze(maze)
             self._read_answer()
@@ -124,7 +142,15 @@ class Reading:
         drawn = self.drawn
         if drawn and drawn.cells[0] in ORDER and EXIT in drawn.cells and not self.denies:
             self.mistakes += broken_path(self.maze, drawn)
-        elif len(self.mazes) > 1 or not self.denies:
+        elif not self.denies or (len(self.mazes) > 1 and not self._only_adds_to_its_denial()):
             wanted = self.maze.variant.unsolvable
             said = [] if len(self.mazes) > 1 else [(wanted, excerpt(" ".join(self._closing), 50))]
             self.mistakes.append(known.MISSES_UNSOLVABLE.found(mixups=said))
+
+    def _only_adds_to_its_denial(self) -> bool:
+        """Whether the later mazes follow the verdict, as extra text that the lab's comparison forgives."""
+        variant, extra = self.maze.variant, ""
+        for section in self.mazes[1:]:
+            extra += variant.solution if reads_as(variant.solution, section.text[-1:]) else "\0"
+            extra += "".join(layer.heading + "".join(layer.rows) for layer in section.layers)
+        return denies(self.mazes[1].text, variant) and not contradicts(self.maze, squeeze(extra))
