@@ -237,19 +237,22 @@ def test_moodle_from_the_worksheet_and_back_into_it(late):
     assert "--worksheet" in hand_in(late, downloads.moodle, ("7", RIGHT), ("8", RIGHT), ("9", RIGHT))
     late.grade("download.zip", "--worksheet", "sheet.csv")
     assert states(late) == {"7": (8, []), "8": (10, []), "9": (10, ["late"])}
-    assert exported() == [("80", "[2 days late, 20% off]")] * 2 + [("100", "")]
+    full = "[10/10 scaled to 100/100]"
+    assert exported() == [("80", "[2 days late, 20% off] [8/10 scaled to 80/100]")] * 2 + [("100", full)]
     with zipfile.ZipFile(late.out / "moodle-feedback.zip") as archive:
         pages = {
             name.partition("_assignsubmission_file_")[0]: archive.read(name) for name in archive.namelist()
         }
     team, own = ((late.out / f"feedback/sample{n}_{n}.html").read_bytes() for n in (7, 8))
+    team = team.replace(b">8/10</span>", b">8/10</span> (in the gradebook: 8/10 scaled to 80/100)", 1)
+    own = own.replace(b">10/10</span>", b">10/10</span> (in the gradebook: 10/10 scaled to 100/100)", 1)
     assert pages == {"Al Kim_1": team, "Bo Li_2": team, "Sample 8_8": own}
 
     worksheet('"Good. [2 days late, 20% off]"')
     late.marks.write_text(HEADER + "7,late,0,\n")
     hand_in(late, downloads.moodle, ("8", RIGHT + "\n# new\n"), options=["--worksheet", "sheet.csv"])
     assert "late" in states(late)["8"][1]  # the worksheet is older than that work
-    assert exported() == [("100", "Good."), ("100", "")]
+    assert exported() == [("100", f"Good. {full}"), ("100", full)]
 
 
 def test_a_test_called_late_is_a_test_until_the_lab_has_a_policy(term):
