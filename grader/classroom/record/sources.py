@@ -105,6 +105,7 @@ class SourceStore(Value, frozen=True):
         new = replace(
             _describe(read, upload),
             download=download.name,
+            in_archive=download.path.is_file(),
             copies=(_copy(upload, download),),
             packed=packed,
             assignment=upload.assignment,

@@ -36,6 +36,7 @@ class Version(Value, frozen=True, kw_only=True, omit_defaults=True):
     fingerprint: str  # its name in the results and to marks, which never changes
     digest: str = ""  # of the student's own files; unknown where only results.json tells of the version
     download: str = ""  # where it was last seen, from the results folder
+    in_archive: bool = False  # that download was an archive, and not a folder
     copies: tuple[str, ...] = ()  # a digest of the place and the time of each file that it was read from
     packed: tuple[int, ...] = ()  # its date in a Moodle archive, or the latest in a Gradescope export
     assignment: str = ""  # its title, if the download says

@@ -104,9 +104,12 @@ def _channel(version: Version) -> str:
 
 
 def _may_be_an_edit(new: Version, old: Version) -> bool:
-    """A plain folder holds what the instructor wants graded. So does an attempt that they corrected."""
+    """A plain folder holds what the instructor wants graded. So does an attempt that they corrected.
+
+    An archive under an earlier one's name may be an older one, or another section's.
+    """
     same_attempt = bool(new.when) and (new.download, new.when) == (old.download, old.when)
-    return new.platform == "folder" or same_attempt
+    return (new.platform == "folder" and not new.in_archive) or same_attempt
 
 
 def _date(version: Version) -> tuple[tuple[int, ...], ...]:

@@ -112,6 +112,13 @@ def test_unzipped_moodle_downloads_prove_no_order(second, programs, term):
     assert "Nothing proves" in term.state("alkim_31")[1]
 
 
+def test_another_archive_under_the_same_name_proves_nothing(term):
+    for program in (RIGHT, HALF):
+        write_zip(term.folder / "class.zip", {"jo/solver.py": program, "al/solver.py": HALF})
+        term.grade("class.zip")
+    assert "Nothing proves" in term.state("jo")[1] and term.state("al") == (4, "")
+
+
 def test_a_namesake_in_another_folder_needs_review_even_with_the_same_score(term):
     term.download("section2", {"ann/solver.py": RIGHT + "# another Ann\n"})
     assert "two students" in term.state("ann")[1]
