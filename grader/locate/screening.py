@@ -18,32 +18,30 @@ _RIGHT: Nearness = (1, 2)
 _MAX_MISTAKES = 3
 _MAX_TRIALS = 6000
 _MAX_PARTIAL = 25  # edits that are followed up, though they do not cure the first input
-_BATCH = 400  # edits; the rarer are not tried once a batch holds a cure
+_BATCH = 500  # edits; the rarer are not tried once a batch holds a cure
 
 
 class Screening:
-    def __init__(
-        self,
-        switches: Switches,
-        trials: Trials,
-        cases: Sequence[Case],
-        passes: Passes,
-        threads: int,
-    ) -> None:
-        self._switches, self._trials, self._cases, self._passes = switches, trials, cases, passes
-        self._threads, self._left = threads, _MAX_TRIALS
+    def __init__(self, cases: Sequence[Case], passes: Passes, threads: int) -> None:
+        self._cases, self._passes, self._threads, self._left = cases, passes, threads, _MAX_TRIALS
         self._known: dict[tuple[Repair, int], Nearness] = {}
         self._nearness = functools.cache(self._judge)
 
-    def cures_and_helps(self) -> tuple[list[Repair], list[Repair]]:
+    def cures(self, switches: Switches, trials: Trials) -> list[Repair]:
+        """The single edits that make every trial right. What is learnt serves a later build too."""
+        self._switches, self._trials = switches, trials
+        return self._extend((), or_helps=False)[0]
+
+    def cures_and_helps(self, switches: Switches, trials: Trials) -> tuple[list[Repair], list[Repair]]:
         """The repairs that make every trial right; and if none is one edit, the edits that help most."""
+        self._switches, self._trials = switches, trials
         cures, first_helps = self._extend(())
         helps = first_helps
         while helps and len(helps[0]) < _MAX_MISTAKES:
             cures, helps = self._extend(helps[0])
         return cures, first_helps
 
-    def _extend(self, base: Repair) -> tuple[list[Repair], list[Repair]]:
+    def _extend(self, base: Repair, *, or_helps: bool = True) -> tuple[list[Repair], list[Repair]]:
         everywhere, setting = range(len(self._cases)), self._switches.setting(base)
         traced = self._run([Trial(case, setting, trace=True) for case in everywhere])
         before = [self._nearness(case, result.ending, result.output) for case, result in enumerate(traced)]
@@ -63,6 +61,8 @@ class Screening:
                 candidates[start : start + _BATCH], order, lambda _, now: now == _RIGHT
             ):
                 return cures, []
+        if not or_helps:
+            return [], []
 
         def helps(case: int, now: Nearness) -> bool:
             no_worse = all(new >= old for new, old in zip(now, before[case], strict=True))

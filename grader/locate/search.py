@@ -1,6 +1,7 @@
 """The search for a small edit that mends a program. Only an ordinary build's word counts as proof."""
 
 import functools
+import math
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -16,14 +17,16 @@ from grader.locate.ranking import MOST, TESTS_PASS
 from grader.locate.screening import Repair, Screening
 from grader.locate.switches import Switches
 from grader.locate.wording import suspect_of
-from grader.model.results import MEMORY_FAULTS, Assessment, Suspect
+from grader.model.results import MEMORY_FAULTS, Assessment, Place, Suspect
 from grader.model.sources import Sources
 from grader.run.compiled import Compiled
 from grader.sandbox.threads import parallel_map
+from grader.sandbox.trials import Trials
 from grader.sandbox.workspace import workspace
 
 _MAX_CODE, _MAX_INPUT = 40_000, 20_000  # characters
 _MAX_UNSWITCHED = 2
+_FIRST_BUILD, _NEAR = 800, 3  # edits, and lines
 
 
 class Search:
@@ -74,28 +77,37 @@ class Search:
             return [], []
         self._code = Code(self._sources, program.binary)
         edits = small_edits(self._code, [case.expected for case in self._cases])
-        switches = Switches(self._code, edits, program.library)
         cases = [case for case in self._cases if len(case.input) < _MAX_INPUT]
-        trials = program.trials(switches.library, len(switches.sites), [case.input for case in cases])
-        cures, helps = Screening(
-            switches, trials, cases, self._passes, self._options.threads
-        ).cures_and_helps()
+        screening = Screening(cases, self._passes, self._options.threads)
+
+        def built(some: list[Edit]) -> tuple[Switches, Trials]:
+            switches = Switches(self._code, some, program.library)
+            return switches, program.trials(
+                switches.library, len(switches.sites), [case.input for case in cases]
+            )
+
+        # A small build of the likeliest edits cures most programs, in half the time.
+        likeliest = sorted(
+            edits, key=lambda edit: (self._distance(edit) > _NEAR and edit.rarity > 1, edit.rarity)
+        )
+        cures, helps = screening.cures(*built(likeliest[:_FIRST_BUILD])), list[Repair]()
+        if not cures:
+            cures, helps = screening.cures_and_helps(*built(edits))
         untried: list[Repair] = [(edit,) for edit in edits if not edit.variants]
         untried = untried[:_MAX_UNSWITCHED]
         return [untried, cures, helps[:1]] if helps else [cures, untried], helps[:1]
 
     def _one_for_each_line(self, repairs: list[Repair]) -> list[Repair]:
         """The likeliest. A line that other evidence points at goes before its equals."""
-        evident = {(suspect.file, suspect.line) for suspect in self._found.suspects}
-
-        def line(edit: Edit) -> tuple[str, int]:
-            place, _ = self._code.place(edit.at)
-            return place.file, place.line
-
-        by_line: dict[tuple[str, int], Repair] = {}
-        for repair in sorted(repairs, key=lambda r: r[-1].rarity - 1.5 * (line(r[-1]) in evident)):
-            by_line.setdefault(line(repair[-1]), repair)
+        by_line: dict[Place, Repair] = {}
+        for repair in sorted(repairs, key=lambda r: r[-1].rarity - 1.5 * (self._distance(r[-1]) == 0)):
+            by_line.setdefault(self._code.place(repair[-1].at)[0], repair)
         return list(by_line.values())[: 1 if repairs and len(repairs[0]) > 1 else MOST]
+
+    def _distance(self, edit: Edit) -> float:
+        """In lines, to the nearest line that other evidence points at."""
+        file, line = self._code.line_of(edit.at)
+        return min((abs(s.line - line) for s in self._found.suspects if s.file == file), default=math.inf)
 
     def _edited(self, repair: Repair) -> Sources:
         changes = [change for edit in repair for change in edit.changes]

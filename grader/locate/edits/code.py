@@ -51,6 +51,10 @@ class Code:
     def find(self, *types: str) -> list[Node]:
         return [node for node in self.nodes if node.type in types]
 
+    def line_of(self, offset: int) -> tuple[str, int]:
+        line = self._lines[bisect.bisect(self._line_starts, offset) - 1]
+        return line.file, line.number
+
     def place(self, offset: int) -> tuple[Place, int]:
         """The line, and the column within its stripped text."""
         index = bisect.bisect(self._line_starts, offset) - 1

@@ -9,6 +9,7 @@ from grader.analysis.syntax import NOTHING, Node
 from grader.locate.edits.code import Code
 from grader.locate.edits.edit import Edit, Site, Variant, variant, within
 from grader.locate.edits.gaps import BLOCKS, MAX_COPIED, SCREEN, STATEMENTS, Gap, gaps_by_function
+from grader.locate.edits.values import is_arithmetic
 
 _NEAR = 3  # gaps
 
@@ -69,7 +70,7 @@ def _rewritten(code: Code, node: Node) -> Iterator[Edit]:
         brackets = "" if "[" in value.tokens else "[]"
         yield edit(f"delete{brackets} {code.of(value.last)};", node, "`delete`", 1, f"delete{brackets}")
     elif sign.type in ("==", "+=") or (
-        sign.type == "=" and "string" in code.type_name(code.symbol(value.first))
+        sign.type == "=" and code.type_name(code.symbol(value.first)) == "string"
     ):
         yield edit(with_part(sign, "+=" if sign.type == "=" else "="), sign, "assignment", 1, sign.type)
     elif sign.type == "=" and value.last.type == "identifier" and code.symbol(value.last).kind == "variable":
@@ -77,7 +78,7 @@ def _rewritten(code: Code, node: Node) -> Iterator[Edit]:
         if not source.is_constant and code.type_name(source) == code.type_name(code.symbol(value.first)):
             yield edit(f"{code.of(value.last)} = {code.of(value.first)};", sign, "assignment", 1, "=")
     while value.operator == "<<":
-        if value.last.type == "subscript_expression" and code.outline.types.of(value.last).base.kind != "std":
+        if value.last.type == "subscript_expression" and is_arithmetic(code, value.last):
             yield edit(with_part(value.last, f"char({code.of(value.last)})"), value.last, "value", 2, "char")
         value = value.first
     if SCREEN.fullmatch(value.text) and value is not node.first:
@@ -167,7 +168,13 @@ def _exchanged(code: Code, block: Node) -> Iterator[Edit]:
         for a, b in itertools.combinations(range(len(children) - length + 1), 2):
             pairs = list(zip(children[a : a + length], children[b : b + length], strict=True))
             alike = shapes[a : a + length] == shapes[b : b + length] and None not in shapes[a : a + length]
-            if alike and length <= b - a < 12 and all(len(one.text) < MAX_COPIED for one, _ in pairs):
+            declares = any(child.type == "declaration" for child in children[a:b])
+            if (
+                alike
+                and not declares
+                and length <= b - a < 12
+                and all(len(one.text) < MAX_COPIED for one, _ in pairs)
+            ):
                 both = [pair for one, other in pairs for pair in ((one, other), (other, one))]
                 changes = tuple(variant(one, "statement", code.of(other)) for one, other in both)
                 yield Edit(changes, children[a].start, "order", 2)

@@ -226,7 +226,7 @@ def _arithmetic(code: Code, node: Node) -> Iterator[Edit]:
         if node.parent.type not in ("expression_statement", "for_statement", "comma_expression"):
             change = variant(node, "value", f"({name} {sign.type[0]} 1)")
             yield Edit((change,), sign.start, "step", 1, ("step", "sum"))
-    elif sign.type in _OTHER_SIGNS and _is_arithmetic(code, node):
+    elif sign.type in _OTHER_SIGNS and is_arithmetic(code, node):
         for other in _OTHER_SIGNS[sign.type]:
             change = within(code, node, "value", (sign, other))
             yield Edit((change,), sign.start, "sign", 1 if other in "+-" else 3, (sign.type, other))
@@ -241,7 +241,11 @@ def _reordered(code: Code, node: Node) -> Iterator[Edit]:
     is_whole = not (node.parent.type == "subscript_expression" and node.parent.first is node)
     while is_whole and inner.type == "subscript_expression":
         parts, inner = [*inner.part("indices").children, *parts], inner.first
-    plain = [part for part in parts if _is_arithmetic(code, part) and not _is_written(code, part)][:3]
+    plain = [
+        part
+        for part in parts
+        if is_arithmetic(code, part) and not (_is_written(code, part) or other_values(code, part))
+    ][:3]
     for order in list(itertools.permutations(plain))[1:]:
         change = within(code, node, "value", *zip(plain, map(code.of, order), strict=True))
         first = next(old for old, new in zip(plain, order, strict=True) if old is not new)
@@ -250,10 +254,12 @@ def _reordered(code: Code, node: Node) -> Iterator[Edit]:
             yield Edit((change,), first.start, "order", 1 if node.arguments else 2, slip)
 
 
-def _is_arithmetic(code: Code, node: Node) -> bool:
+def is_arithmetic(code: Code, node: Node) -> bool:
     """Not a sum of strings, nor of a pointer and a number."""
     if node.type in ("binary_expression", "parenthesized_expression"):
-        return all(_is_arithmetic(code, child) for child in node.children)
+        return all(is_arithmetic(code, child) for child in node.children)
     kind = code.outline.types.of(node)
     is_std = kind.base.kind == "std" and kind.base.name != "size_t"
-    return node.type != "string_literal" and not (kind.levels or is_std or kind.base.kind == "class")
+    return node.type != "string_literal" and not (
+        kind.levels or is_std or kind.base.kind in ("class", "enum")
+    )
