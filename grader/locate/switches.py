@@ -9,12 +9,17 @@ from grader.compiler.driver import BuildError
 from grader.locate.edits.code import Code
 from grader.locate.edits.edit import Edit, Site, Variant
 
-_DECLARATION = 'extern "C" { int grader_at(int); extern int grader_variant; } '
+_DECLARATION = 'extern "C" { int grader_at(int); extern int grader_variants[]; } '
 # What goes before the code as written, before each variant, before the last variant, and after that.
 _FORMS = {
-    "value": ("(!grader_at({}) ? (", ") : grader_variant == {} ? (", ") : (", "))"),
-    "test": ("(!grader_at({}) ? !!(", ") : grader_variant == {} ? !!(", ") : !!(", "))"),
-    "statement": ("{{ if (!grader_at({})) {{", "}} else if (grader_variant == {}) {{", "}} else {{", "} }"),
+    "value": ("(!grader_at({}) ? (", ") : grader_variants[{}] == {} ? (", ") : (", "))"),
+    "test": ("(!grader_at({}) ? !!(", ") : grader_variants[{}] == {} ? !!(", ") : !!(", "))"),
+    "statement": (
+        "{{ if (!grader_at({})) {{",
+        "}} else if (grader_variants[{}] == {}) {{",
+        "}} else {{",
+        "} }",
+    ),
 }
 _FORMS["gap"] = _FORMS["statement"]
 _ERROR = re.compile(r"^(.+?):(\d+):\d+: +(?:error|required from here)", re.MULTILINE)
@@ -83,7 +88,9 @@ class Switches:
             site = unclosed.pop()
             (_, each, last, ending), variants = _FORMS[site.form], self._variants[site]
             for number, variant in enumerate(variants, 1):
-                opening = (last if number == len(variants) else each).format(number)
+                opening = (last if number == len(variants) else each).format(
+                    self._numbers[variant][0], number
+                )
                 write("\n" + opening + variant.text.replace("\n", " "), [variant])
             write("\n" + ending, variants)
 

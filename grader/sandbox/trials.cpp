@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -21,15 +22,13 @@
 #include <iostream>
 #include <sstream>
 #include <string>
-#include <vector>
 
 namespace {
 
 enum Ending { CLEAN = 100, LEAKED, FAILED };
 char OUTPUT[] = "grader-output.txt";
 
-std::vector<int> chosen;  // for each site, its variant; 0 is the code as written
-char* reached;            // for each site; shared with the parent
+char* reached;  // for each site; shared with the parent
 long steps_left;
 
 // Each block from the program's `new` has pages of its own, and lies flush with the forbidden page that
@@ -103,12 +102,12 @@ void* pages(size_t bytes, int access, int sharing) {
 }  // namespace
 
 extern "C" {
-int grader_variant;
+int grader_variants[1 << 17];  // for each site, the one that is chosen; 0 is the code as written
 
 int grader_at(int site) {
     if (--steps_left < 0) _exit(FAILED);
     if (reached) reached[site] = '1';
-    return grader_variant = chosen[site];
+    return grader_variants[site];
 }
 
 // The linker's --wrap leads the program's `new` and `new[]` here.
@@ -126,13 +125,14 @@ int main(int, char** argv) {
     std::string filter = contents(argv[2]), input;
     std::istringstream plan(contents(argv[3]));
     size_t sites = atol(argv[4]), output_bytes, switches, site;
+    if (sites > std::size(grader_variants)) return 1;
     heap = (char*)pages(PAGES * PAGE, PROT_NONE, MAP_PRIVATE);
     blocks = (Block*)pages(PAGES * sizeof(Block), PROT_READ | PROT_WRITE, MAP_PRIVATE);
     char* marks = (char*)pages(sites + 1, PROT_READ | PROT_WRITE, MAP_SHARED);
     bool trace;
     while (plan >> input >> guard_before >> steps_left >> output_bytes >> trace >> switches) {
-        chosen.assign(sites, 0);
-        while (switches-- && plan >> site) plan >> chosen.at(site);
+        std::fill_n(grader_variants, sites, 0);
+        while (switches-- && plan >> site) plan >> grader_variants[site];
         reached = trace ? marks : nullptr;
         for (site = 0; trace && site < sites; ++site) marks[site] = '0';
         remove(OUTPUT);
