@@ -21,6 +21,8 @@ _FORMS = {
         "} }",
     ),
 }
+# The + makes a pointer of an array. Without it, g++'s bounds check miscompiles `(a ? b : c)[i]`.
+_FORMS["array"] = ("(+" + _FORMS["value"][0], *_FORMS["value"][1:3], ")))")
 _FORMS["gap"] = _FORMS["statement"]
 _ERROR = re.compile(r"^(.+?):(\d+):\d+: +(?:error|required from here)", re.MULTILINE)
 _BUILDS = 4
@@ -51,7 +53,7 @@ class Switches:
         for variant in dict.fromkeys(variant for edit in self.edits for variant in edit.variants):
             self._variants[variant.site].append(variant)
         # Outer sites first. A gap comes before a statement that starts where it is.
-        forms = ("gap", "statement", "test", "value")
+        forms = ("gap", "statement", "test", "value", "array")
         self.sites = sorted(
             self._variants, key=lambda s: (s.start, s.form != "gap", -s.end, forms.index(s.form))
         )

@@ -7,7 +7,7 @@ from grader.locate.edits.code import Code
 from grader.model.value import Value
 
 # A value has one type in all its variants, a test only has to be true or false, and a gap is empty.
-Form = Literal["value", "test", "statement", "gap"]
+Form = Literal["value", "array", "test", "statement", "gap"]
 
 
 class Site(Value, frozen=True):

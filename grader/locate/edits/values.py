@@ -6,8 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from grader.analysis.name_lookup import Symbol
 from grader.analysis.syntax import Node
 from grader.locate.edits.code import LITERALS, Code
@@ -96,8 +94,7 @@ def _token(node: Node, new: str, subject: str, rarity: int) -> Edit:
 
 
 def _as_value(code: Code, node: Node, text: str) -> Variant:
-    """An array becomes a pointer, since g++'s bounds check miscompiles `(a ? b : c)[i]` on arrays."""
-    return variant(node, "value", "+" * code.outline.types.of(node).is_array + text)
+    return variant(node, "array" if code.outline.types.of(node).is_array else "value", text)
 
 
 def _named_values(code: Code, node: Node) -> Iterator[Edit]:
@@ -124,8 +121,11 @@ def _variables(code: Code, node: Node, symbol: Symbol) -> Iterator[Edit]:
         fixed = other.is_constant or (other.is_in("class") and _is_const_method(code, node))
         alike = other.written_type.text == symbol.written_type.text and not fixed
         if (alike or not written) and not code.is_named_value(other) and kind != "auto":
-            edit = _token(node, prefix + other.name, "name", 2 if other.parent is symbol.parent else 3)
-            yield replace(edit, variants=(_as_value(code, node, prefix + other.name),), patches=edit.variants)
+            change, rarity = (
+                _as_value(code, node, prefix + other.name),
+                2 if other.parent is symbol.parent else 3,
+            )
+            yield Edit((change,), node.start, "name", rarity, (node.text, change.text))
     if kind == "int" and not written and not _is_in_a_sum(node):
         loose = node.parent.type in _TAKES_ANY_NUMBER or node.parent.operator in ("<<", "=", "==", "!=")
         for step in ("+ 1", "- 1"):
