@@ -16,6 +16,12 @@ def shared_cache(tmp_path_factory):
     )
     for name in ("CXX", "GRADER_SHORTCUTS", "COLUMNS", "FORCE_COLOR"):
         os.environ.pop(name, None)
+    os.environ["GRADER_EDITS"] = "off"  # the search takes seconds, so only the tests about it ask for it
+
+
+@pytest.fixture
+def searching(monkeypatch):
+    monkeypatch.delenv("GRADER_EDITS")
 
 
 @pytest.fixture(scope="session")

@@ -78,11 +78,7 @@ _load_lab = functools.cache(load_lab)
 def graded(path, lab=ROOT, **options):
     """The pipeline without the command line's start-up, for the large tables of programs."""
     lab, upload = _load_lab(lab), single(path)
-    return score(
-        upload.student,
-        assess(upload, lab, replace(default_options(lab), **{"try_edits": False} | options)),
-        lab,
-    )
+    return score(upload.student, assess(upload, lab, replace(default_options(lab), **options)), lab)
 
 
 def graded_once(program, lab=ROOT):

@@ -25,7 +25,8 @@ class Options(Value, frozen=True, kw_only=True):
 def default_options(lab: Lab) -> Options:
     cache = user_cache()
     hidden = (PACKAGE, lab.folder, cache.folder, Path.home().resolve(), Path(tempfile.gettempdir()).resolve())
-    return Options(cache=cache, hidden=hidden, shortcuts=os.environ.get("GRADER_SHORTCUTS") != "off")
+    shortcuts, try_edits = (os.environ.get(name) != "off" for name in ("GRADER_SHORTCUTS", "GRADER_EDITS"))
+    return Options(cache=cache, hidden=hidden, shortcuts=shortcuts, try_edits=try_edits)
 
 
 def usable_cores() -> int:

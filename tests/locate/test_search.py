@@ -8,6 +8,8 @@ from grader.support.cache import Cache
 from tests import corpus
 from tests.support import CLANG, COMPILERS, SAMPLES, check, edit, graded, solution
 
+pytestmark = pytest.mark.usefixtures("searching")
+
 EXIT_TEST = "layer == layers - 1"
 HEADING = ("main.cpp", '"Solve Maze:', '"Solve maze:')
 LEAK = ("Maze.cpp", "        delete[] cells[row];\n", "")
@@ -44,7 +46,7 @@ SLIPS = {
 
 
 def verified(folder, **options):
-    return [s for s in graded(folder, try_edits=True, **options).suspects if s.evidence == "verified"]
+    return [s for s in graded(folder, **options).suspects if s.evidence == "verified"]
 
 
 def test_a_student_sees_the_line_and_only_staff_the_edit(tmp_path):
@@ -62,7 +64,7 @@ def test_a_student_sees_the_line_and_only_staff_the_edit(tmp_path):
 def test_after_a_proof_a_guess_no_longer_blames_its_line(tmp_path):
     folder = solution(tmp_path, ("Maze.cpp", *SLIPS["missing &"][:2]))
     guesses = {s.line for s in graded(folder).suspects}
-    proven, *others = graded(folder, try_edits=True).suspects
+    proven, *others = graded(folder).suspects
     assert others and {s.line for s in others} <= guesses
     assert all("likely" in s.message and f"Maze.cpp:{proven.line}" in s.message for s in others)
 
@@ -77,7 +79,7 @@ def test_a_proof_leaves_the_line_of_a_second_mistake_as_it_is(tmp_path):
 
 @pytest.mark.matrix
 def test_a_missing_delete_gets_two_lines_and_a_brace_is_explained(tmp_path):
-    found = graded(solution(tmp_path, ("Maze.cpp", "    delete[] cells;\n", "")), try_edits=True).suspects
+    found = graded(solution(tmp_path, ("Maze.cpp", "    delete[] cells;\n", ""))).suspects
     assert len(found) == 2 and found[0].source == "}"
     assert "missing after the block that ends on this line" in found[0].message
 
@@ -97,7 +99,7 @@ def test_the_leak_that_causes_the_others_comes_first(tmp_path):
 
 def test_with_no_hints_there_are_no_suspects(tmp_path, lab):
     edit(lab / "lab.toml", 'hints = "line"', 'hints = "None"')
-    assert graded(SAMPLES / "leak", lab, try_edits=True).suspects == ()
+    assert graded(SAMPLES / "leak", lab).suspects == ()
 
 
 @pytest.mark.matrix
@@ -162,7 +164,7 @@ def test_the_search_repeats_exactly(tmp_path):
 @pytest.mark.parametrize("style", sorted(path.name for path in corpus.STYLE_FOLDERS[0].iterdir()))
 def test_a_wrong_heading_is_found_in_every_style(tmp_path, style):
     folder = corpus.write({"style": style}, tmp_path)
-    assert graded(folder, try_edits=True).suspects == ()
+    assert graded(folder).suspects == ()
     edit(next(f for f in folder.rglob("*.*") if "Solve Maze" in f.read_text()), "Solve Maze", "Solve maze")
     assert "Solve maze" in verified(folder)[0].source
 

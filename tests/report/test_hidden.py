@@ -19,6 +19,8 @@ from tests.kinds.lines.support import script, written_lab
 from tests.lab.commands import command, contents
 from tests.support import SAMPLES, check, edit, flat, grader, verdicts
 
+pytestmark = pytest.mark.usefixtures("searching")
+
 SECRET, KEY = "zebra73911", "quagga"
 HIDDEN = f'hidden = true\ntitle = "the {SECRET} case" # {SECRET}'
 CHANNELS = {  # what the program does with a hidden input, by that input's first word

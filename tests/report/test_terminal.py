@@ -104,6 +104,7 @@ def assert_fits(submission):
 
 
 @pytest.mark.parametrize("sample", in_matrix(*SCORES))
+@pytest.mark.usefixtures("searching")
 def test_each_samples_report_fits_a_screen(sample):
     assert_fits(graded(SAMPLES / sample, try_more_inputs=True))
 
