@@ -197,7 +197,9 @@ def _is_same(one: Student, other: Student) -> bool:
         fewer, more = sorted((_words(one), _words(other)), key=len)
         return one.platform == other.platform and (fewer == more or (len(fewer) > 1 and fewer < more))
     if one.lms_id and other.lms_id:
-        return one.platform == other.platform
+        # Students type their own id on Gradescope, so it may be another's.
+        strangers = one.platform == "gradescope" and _words(one).isdisjoint(_words(other))
+        return one.platform == other.platform and not strangers
     return bool(one.lms_id or other.lms_id)
 
 

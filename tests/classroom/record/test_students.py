@@ -174,3 +174,10 @@ def test_a_student_who_is_taken_off_a_gradescope_submission_needs_review(term):
         10,
         "",
     )
+
+
+def test_a_mistyped_id_on_gradescope_replaces_nobodys_work(term):
+    term.download("a", gradescope([Attempt("Al Kim", "1042", {"solver.py": RIGHT})]))
+    export = gradescope([Attempt("Ed Fox", "1042", {"solver.py": HALF}, day=2)])
+    term.download("b", {name: text.replace("1042@", "ed@") for name, text in export.items()})
+    assert (term.scores()["alkim_1042"], term.scores()["edfox_1042"]) == (10, 4)
