@@ -83,14 +83,14 @@ GUARDS = {
     "a skipped report": (
         TAMPERING + "a_leak_cannot_be_hidden_by_forging_or_skipping_the_report",
         "run/both_runs.py",
-        '[Finding("tampering", _BROKE_OFF)]',
+        '[Fault("broke-off")]',
         "[]",
     ),
     "a switched-off checker": (
         TAMPERING + "a_checker_that_is_switched_off_is_noticed",
-        "lab/config.py",
-        "return config",
-        'return msgspec.structs.replace(config, deduction=DeductionConfig(kinds=("out_of_bounds",)))',
+        "analysis/review.py",
+        "tampering(root, binary, sources)",
+        "()",
     ),
     "another run": (
         "run/test_builds.py::test_builds_that_differ_without_a_finding_need_manual_review",
