@@ -63,7 +63,7 @@ def test_a_student_sees_the_line_and_only_staff_the_edit(tmp_path):
 @pytest.mark.matrix
 def test_after_a_proof_a_guess_no_longer_blames_its_line(tmp_path):
     folder = solution(tmp_path, ("Maze.cpp", *SLIPS["missing &"][:2]))
-    guesses = {s.line for s in graded(folder).suspects}
+    guesses = {s.line for s in graded(folder, try_edits=False).suspects}
     proven, *others = graded(folder).suspects
     assert others and {s.line for s in others} <= guesses
     assert all("likely" in s.message and f"Maze.cpp:{proven.line}" in s.message for s in others)
@@ -72,9 +72,9 @@ def test_after_a_proof_a_guess_no_longer_blames_its_line(tmp_path):
 @pytest.mark.matrix
 def test_a_proof_leaves_the_line_of_a_second_mistake_as_it_is(tmp_path):
     folder = solution(tmp_path, HEADING, LEAK)
-    leak = [s for s in graded(folder).suspects if s.evidence == "checker"]
+    leak = [s for s in graded(folder, try_edits=False).suspects if s.evidence == "checker"]
     cure = replace(leak[0], file="main.cpp", evidence="verified", message="With it, all tests pass.")
-    assert leak[0] in with_verified([cure], graded(folder))
+    assert leak[0] in with_verified([cure], graded(folder, try_edits=False))
 
 
 @pytest.mark.matrix
