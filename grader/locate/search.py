@@ -95,7 +95,9 @@ class Search:
             cures, helps = screening.cures_and_helps(*built(edits))
         untried: list[Repair] = [(edit,) for edit in edits if not edit.variants]
         untried = untried[:_MAX_UNSWITCHED]
-        return [untried, cures, helps[:1]] if helps else [cures, untried], helps[:1]
+        # A help may yet pass every test in an ordinary build, which is news only if a test fails.
+        may_cure = helps[:1] if self._fails else []
+        return [untried, cures, may_cure] if helps else [cures, untried], helps[:1]
 
     def _one_for_each_line(self, repairs: list[Repair]) -> list[Repair]:
         """The likeliest. A line that other evidence points at goes before its equals."""
